@@ -1,0 +1,1 @@
+"""Tokens, sentences and phrase lookup. Knows nothing of rules."""

@@ -1,0 +1,57 @@
+"""The forms in which text is compared."""
+
+import re
+import unicodedata
+from typing import Final
+
+from ruledsl.text.characters import APOSTROPHES, INVISIBLE, kind_of
+
+_PLAIN_FORMS: Final = str.maketrans(
+    dict.fromkeys(APOSTROPHES, "'")
+    | dict.fromkeys("\u201c\u201d\u201e\u201f", '"')
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d", "-")
+    | {c: unicodedata.normalize("NFKC", c) for c in "\u0132\u0133\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06"}
+)
+
+# Past 300 digits a float overflows, and the text is an identifier anyway.
+_NUMBER: Final = re.compile(r"-?(?=\.?\d)(?:\d{1,3}(?:,\d{3}){1,99}|\d{1,2}(?:,\d{2}){1,99},\d{3}|\d{0,300})(\.\d+)?")
+
+
+def fold(text: str) -> str:
+    """Unify accents, quotes, hyphens and ligatures, and drop invisible characters. Keeps case."""
+    if text.isascii():
+        return text
+    visible = "".join([c for c in text if kind_of(ord(c)) != INVISIBLE])
+    return unicodedata.normalize("NFC", visible.translate(_PLAIN_FORMS))
+
+
+def caseless(folded: str) -> str:
+    if folded.isascii():
+        return folded.lower()
+    # A Turkish dotted capital leaves its dot behind as a separate mark.
+    return unicodedata.normalize("NFC", folded.casefold().replace("i\u0307", "i"))
+
+
+def collapse(text: str) -> str:
+    """One space for each run of white space, and none at the ends."""
+    return " ".join(text.split())
+
+
+def join_key(text: str) -> str:
+    """The form in which facts and slots compare text."""
+    return caseless(collapse(fold(text)))
+
+
+def number_value(text: str) -> int | float | None:
+    """The value of a well-formed number such as `1,250.75`. `2.1.3` and `5,2020` have none."""
+    number = _NUMBER.fullmatch(text)
+    if number is None:
+        return None
+    digits = text.replace(",", "")
+    return tidy_number(float(digits)) if number.group(1) else int(digits)
+
+
+def tidy_number(number: float) -> int | float:
+    """Round away binary noise, so that 1.1 * 100 is 110."""
+    rounded = float(format(number, ".15g"))
+    return int(rounded) if rounded.is_integer() and abs(rounded) < 1e18 else rounded
