@@ -1,0 +1,1 @@
+"""Runs a program over documents. Imports neither the parser nor the compiler."""

@@ -1,0 +1,1 @@
+"""Runs a `coref` stage: links names, descriptions and pronouns into entities."""

@@ -1,0 +1,186 @@
+"""Links the forms of a name: with and without titles and suffixes, shortened, or as an acronym."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ruledsl.engine.document import Document
+from ruledsl.engine.entities import Mention
+from ruledsl.engine.values import Span
+from ruledsl.program.program import NameWords
+from ruledsl.text.lexicon import CAPITAL_LETTER, CAPITALIZED_WORD, LOWER_WORD, NUMBER, TITLE_WORD, UPPER_WORD, WORD
+from ruledsl.text.tokenizer import NO_GAP
+
+_LONGEST_SUFFIX: Final = 3  # in words, as in "L.L.C."
+_LONGEST_SHORT_FORM: Final = 6
+_MOST_TRIED: Final = 20
+
+
+@final
+class Name:
+    """A mention's words: `core` leaves out titles, suffixes and punctuation."""
+
+    def __init__(self, span: Span, is_person: bool) -> None:
+        self.span = span
+        self.is_person = is_person
+        self.core: list[str] = []
+        self.suffixes: list[str] = []
+        self.traits: dict[str, str] = {}
+        self.is_description = False  # "a gunman"
+        self.is_acronym = False
+        self.fullness: tuple[int, ...] = ()
+
+
+@final
+class NameReader:
+    def __init__(self, words: NameWords) -> None:
+        self.minor_words = set(words.minor_words)
+        self.titles = words.titles
+        self._suffixes = words.suffixes
+        self._articles = set(words.articles)
+
+    def read(self, span: Span, is_person: bool, document: Document) -> Name:
+        tokens = document.tokens
+        name = Name(span, is_person)
+        words = [token for token in range(span.first, span.last) if tokens.has_shape(token, WORD | NUMBER)]
+        if len(words) > 1 and tokens.key(words[0]) in self._articles and words[1] == words[0] + 1:
+            del words[0]
+            name.is_description = not any(tokens.has_shape(word, CAPITALIZED_WORD | CAPITAL_LETTER) for word in words)
+        if is_person:
+            self._note_title(name, self.title_before(span, document), document)
+            while len(words) > 1 and tokens.key(words[0]) in self.titles:
+                self._note_title(name, words.pop(0), document)
+        keys = [tokens.key(word) for word in words]
+        while length := self._suffix_length(keys):
+            name.suffixes.insert(0, keys[-1])
+            name.traits.setdefault("suffix", self._suffixes["".join(keys[-length:])])
+            del keys[-length:], words[-length:]
+        name.traits.update(traits_of(span))
+        name.core = keys or [tokens.key(token) for token in range(span.first, span.last)]
+        name.is_acronym = (len(words) == 1 and tokens.has_shape(words[0], UPPER_WORD)) or (
+            len(words) > 1 and all(tokens.has_shape(word, CAPITAL_LETTER) for word in words)
+        )
+        # A headline's capitals give way to the same name in the story.
+        is_mixed_case = any(tokens.has_shape(token, TITLE_WORD | LOWER_WORD) for token in range(span.first, span.last))
+        size = sum([len(key) for key in name.core])
+        name.fullness = (size, len(name.suffixes), int(is_mixed_case), sum([len(key) for key in name.suffixes]))
+        name.fullness += (span.last - span.first,)
+        return name
+
+    def title_before(self, span: Span, document: Document) -> i64:
+        """The token of a title that stands just outside the span, or -1."""
+        tokens = document.tokens
+        token = span.first - 1
+        if token > 0 and tokens.key(token) == "." and tokens.gaps[token] == NO_GAP:
+            token -= 1
+        return token if tokens.has_shape(token, CAPITALIZED_WORD) and tokens.key(token) in self.titles else -1
+
+    def _note_title(self, name: Name, token: i64, document: Document) -> None:
+        if token >= 0 and (gender := self.titles[document.tokens.key(token)]):
+            name.traits["gender"] = gender
+
+    def _suffix_length(self, keys: list[str]) -> int:
+        for length in range(min(_LONGEST_SUFFIX, len(keys) - 1), 0, -1):
+            if "".join(keys[-length:]) in self._suffixes:
+                return length
+        return 0
+
+
+@final
+class NameLinker:
+    """Links each name to the nearest mention, earlier if possible, that it could be short for."""
+
+    def __init__(self, document: Document, minor_words: set[str], by_variant: bool, by_acronym: bool) -> None:
+        self._entities = document.entities
+        self._minor_words = minor_words
+        self._by_variant = by_variant
+        self._by_acronym = by_acronym
+        self._bearers: dict[str, list[Mention]] = {}  # by form
+        self._unsorted: set[str] = set()
+
+    def link(self, names: list[tuple[Name, Mention]]) -> None:
+        # The fuller names come first, so each finds all that it could be short for.
+        levels: dict[int, list[tuple[Name, Mention]]] = {}
+        for name, mention in names:
+            levels.setdefault(name.fullness[0], []).append((name, mention))
+        for size in sorted(levels, reverse=True):
+            equals: dict[str, list[Mention]] = {}
+            for name, mention in levels[size]:
+                self._link_one(name, mention, equals.setdefault(_form(name, name.core), []))
+            for name, mention in levels[size]:
+                for form in self._shorter_forms(name):
+                    self._bearers.setdefault(form, []).append(mention)
+                    self._unsorted.add(form)
+
+    def _link_one(self, name: Name, mention: Mention, equals: list[Mention]) -> None:
+        is_linked = self._by_variant and self._link_nearest(mention, self._sorted(_form(name, name.core)), "names")
+        if not is_linked and self._by_acronym and name.is_acronym:
+            is_linked = self._link_nearest(mention, self._sorted(_acronym_form(name, "".join(name.core))), "acronyms")
+        if not is_linked:
+            self._link_nearest(mention, equals, "names")
+        equals.append(mention)
+
+    def _sorted(self, form: str) -> list[Mention]:
+        if form in self._unsorted:
+            self._unsorted.remove(form)
+            self._bearers[form].sort(key=_start_of)
+        return self._bearers.get(form, [])
+
+    def _link_nearest(self, mention: Mention, candidates: list[Mention], sieve: str) -> bool:
+        if not candidates:
+            return False
+        split = bisect_left(candidates, mention.span.start, key=_start_of)
+        earlier = candidates[max(0, split - _MOST_TRIED) : split]
+        for candidate in earlier[::-1] + candidates[split : split + _MOST_TRIED]:
+            if candidate.entity.agrees_with(mention.entity.traits):
+                self._entities.link(mention, candidate, sieve)
+                return True
+        return False
+
+    def _shorter_forms(self, name: Name) -> set[str]:
+        core = name.core
+        if len(core) == 1:
+            return set()
+        if name.is_person:
+            given, surname = core[0], core[-1]
+            forms = [[surname], [given], [given, surname], [given[0], surname], core[-2:], core[:2]]
+            forms.append([word[0] for word in core[:-1]] + [surname])
+            forms.append([given] + [word[0] for word in core[1:-1]] + [surname])
+            return {_form(name, form) for form in forms if form != core}
+        lengths = range(1, min(len(core), _LONGEST_SHORT_FORM + 1))
+        # "Bank" is not short for "Bank of Peru".
+        shorter = {
+            _form(name, core[:n])
+            for n in lengths
+            if core[n - 1] not in self._minor_words and core[n] not in self._minor_words
+        }
+        major = [word for word in core if word not in self._minor_words]
+        for words in (core, major, major + name.suffixes[:1]):
+            shorter.add(_acronym_form(name, "".join([word[0] for word in words])))
+        return shorter
+
+
+def traits_of(span: Span) -> dict[str, str]:
+    """The gender (`f`, `m`) and number (`singular`, `plural`) that a span's features give it."""
+    traits: dict[str, str] = {}
+    gender, number = span.features.get("gender"), span.features.get("number")
+    if isinstance(gender, str) and gender.lower() in ("f", "m", "female", "male"):
+        traits["gender"] = gender[0].lower()
+    if isinstance(number, str) and number.lower().startswith(("s", "p")):
+        traits["number"] = "plural" if number[0] in "pP" else "singular"
+    return traits
+
+
+def _form(name: Name, words: list[str]) -> str:
+    return f"{name.span.type_id} {' '.join(words)}"
+
+
+def _acronym_form(name: Name, letters: str) -> str:
+    return f"{name.span.type_id}:{letters}"
+
+
+def _start_of(mention: Mention) -> int:
+    return mention.span.start

@@ -1,0 +1,241 @@
+"""Evaluates expressions. Anything computed from an absent value is absent, and a test of one fails."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from datetime import date
+from typing import Any, Final, final
+
+from ruledsl.engine.document import Document
+from ruledsl.engine.values import UNTYPED, Sourced, Span, Template, evidence_of, scalar_of
+from ruledsl.errors import DocumentError
+from ruledsl.functions import BUILTINS
+from ruledsl.program.expressions import (
+    Arithmetic,
+    Attribute,
+    Call,
+    CaptureCount,
+    Comparison,
+    Constant,
+    Expression,
+    InList,
+    Metadata,
+    Not,
+    Or,
+    Variable,
+)
+from ruledsl.text.folding import collapse, fold, number_value, tidy_number
+
+_LARGEST_EXACT: Final = 10**18
+_CHARACTERS_A_STEP: Final = 2
+
+
+@final
+class Evaluator:
+    def __init__(self, document: Document, functions: Mapping[str, Callable[..., object]]) -> None:
+        self.document = document
+        self.culprit = ""  # the rule or clause at work, for messages
+        self.in_clause = False  # there, text is equal as it joins
+        self.capture_counts: list[int] = []
+        self._functions = functions
+        self._evidence: Span | None = None
+
+    def holds(self, expression: Expression, bindings: list[object]) -> bool:
+        value = self.value(expression, bindings)
+        return value is not None and value is not False
+
+    def stored(self, expression: Expression, bindings: list[object]) -> object:
+        """The value to keep in a fact or slot: a computed one has the first span that it read as evidence."""
+        if isinstance(expression, Variable):
+            return bindings[expression.index]
+        self._forget_evidence()
+        value = self.value(expression, bindings)
+        return _with_evidence(value, self._evidence)
+
+    def stored_attribute(self, span: Span, name: str) -> object:
+        return _with_evidence(self.attribute(span, name), span)
+
+    def value(self, expression: Expression, bindings: list[object]) -> object:
+        if isinstance(expression, Variable):
+            return self._read(bindings[expression.index])
+        if isinstance(expression, Constant):
+            return expression.value
+        if isinstance(expression, Attribute):
+            return self.attribute(self.value(expression.target, bindings), expression.name)
+        if isinstance(expression, Comparison):
+            left = self.value(expression.left, bindings)
+            return self.compare(expression.operator, left, self.value(expression.right, bindings))
+        if isinstance(expression, Arithmetic):
+            left = self.value(expression.left, bindings)
+            return self.calculate(expression.operator, left, self.value(expression.right, bindings))
+        if isinstance(expression, Call):
+            return self._call(expression, [self.value(argument, bindings) for argument in expression.arguments])
+        if isinstance(expression, InList):
+            target = self.value(expression.target, bindings)
+            return target is not None and self._is_listed(target, expression.list_id) != expression.negated
+        if isinstance(expression, Not):
+            return not self.holds(expression.target, bindings)
+        if isinstance(expression, Or):
+            return self.holds(expression.left, bindings) or self.holds(expression.right, bindings)
+        if isinstance(expression, Metadata):
+            return as_scalar(self.document.metadata.get(expression.name))
+        assert isinstance(expression, CaptureCount), "only actions and heads make templates"
+        return self.capture_counts[expression.capture]
+
+    def attribute(self, target: object, name: str) -> object:
+        if isinstance(target, Template):
+            for index, slot in enumerate(self.document.program.templates[target.type_id].slots):
+                if slot.name == name:
+                    return self._read(target.slots[index][0]) if target.slots[index] else None
+            return self.attribute(target.places[0], name) if target.places else None
+        if not isinstance(target, Span):
+            return self.text(target) if name == "text" else self.number(target) if name == "value" else None
+        if name == "text":
+            return self.document.text_of(target)
+        feature = target.features.get(name)
+        if feature is not None:
+            return self._read(feature)
+        if name == "value":
+            return (
+                number_value(self.document.tokens.spelling(target.first)) if target.last - target.first == 1 else None
+            )
+        if name == "start":
+            return target.start
+        if name == "end":
+            return target.end
+        if name == "sentence":
+            return self.document.sentence_of(target.first)
+        if name == "length":
+            return len(fold(self.document.text_of(target)))
+        if name == "type" and target.type_id != UNTYPED:
+            return self.document.program.types[target.type_id].name
+        return None
+
+    def number(self, value: object) -> int | float | None:
+        if isinstance(value, Span):
+            value = self.document.written(self.attribute(value, "value"))
+        elif isinstance(value, Sourced):
+            value = value.scalar
+        if isinstance(value, str):
+            return number_value(value)
+        if isinstance(value, bool):
+            return None
+        return value if isinstance(value, (int, float)) else None
+
+    def text(self, value: object) -> str | None:
+        value = self.document.plain(value)
+        if isinstance(value, bool):
+            return "true" if value else "false"
+        return str(value) if isinstance(value, (str, int, float)) else None
+
+    def comparable_text(self, value: object) -> str | None:
+        plain = self.document.plain(value)
+        return collapse(fold(plain)) if isinstance(plain, str) else None
+
+    def compare(self, operator: str, left: object, right: object) -> bool:
+        if left is None or right is None:
+            return False
+        are_spans = isinstance(left, Span) and isinstance(right, Span)
+        is_equality = operator == "=" or operator == "!="
+        if is_equality and (self.in_clause or are_spans):
+            return (self.document.key(left) == self.document.key(right)) == (operator == "=")
+        if are_spans or isinstance(left, (int, float)) or isinstance(right, (int, float)):
+            left_number, right_number = self.number(left), self.number(right)
+            if left_number is not None and right_number is not None:
+                return _in_order(operator, left_number, right_number)
+        left_text, right_text = self.comparable_text(left), self.comparable_text(right)
+        if left_text is None or right_text is None:
+            return is_equality and (left == right) == (operator == "=")
+        if self.in_clause:
+            return _in_order(operator, self.document.key(left_text), self.document.key(right_text))
+        return _in_order(operator, left_text, right_text)
+
+    def calculate(self, operator: str, left_value: object, right_value: object) -> object:
+        left, right = self.number(left_value), self.number(right_value)
+        if left is None or right is None or (operator == "/" and right == 0):
+            return None
+        try:
+            if operator == "+":
+                return _tidy(left + right)
+            if operator == "-":
+                return _tidy(left - right)
+            return _tidy(left * right if operator == "*" else left / right)
+        except OverflowError:
+            return None
+
+    def _read(self, value: object) -> object:
+        if self._evidence is None:
+            self._evidence = evidence_of(value)
+        return scalar_of(value)
+
+    def _forget_evidence(self) -> None:
+        self._evidence = None
+
+    def _is_listed(self, value: object, list_id: int) -> bool:
+        lists = self.document.lists
+        if isinstance(value, Span) and lists.holds_span(list_id, value):
+            return True
+        text = self.text(value)
+        return text is not None and lists.holds_text(list_id, text, self.document.tokens.lexicon)
+
+    def _call(self, call: Call, values: list[object]) -> object:
+        if call.is_host:
+            return None if None in values else self._call_host(call.name, values)
+        builtin = BUILTINS[call.name]
+        arguments: list[object] = []
+        for index, value in enumerate(values):
+            kind = builtin.kinds[min(index, len(builtin.kinds) - 1)]
+            argument = value if kind == "any" else self.text(value) if kind == "text" else self.number(value)
+            if argument is None and not builtin.takes_absent:
+                return None
+            arguments.append(argument)
+        result: object = builtin.function(*arguments)
+        if isinstance(result, str):  # text can double at each call
+            self.document.budget.spend(len(result) // _CHARACTERS_A_STEP, self.culprit)
+        return _tidy(result) if isinstance(result, float) else result
+
+    def _call_host(self, name: str, values: list[object]) -> object:
+        function = self._functions.get(name)
+        if function is None:
+            supply = f"`functions={{'{name}': ...}}`"
+            raise DocumentError(f"{self.culprit} calls `{name}`, which the embedding program must supply: {supply}")
+        try:
+            result = function(*[self.document.plain(value) for value in values])
+        except Exception as error:
+            raise DocumentError(f"{self.culprit} calls `{name}`, which raised {error!r}") from error
+        scalar = as_scalar(result)
+        if scalar is None and result is not None and not isinstance(result, float):
+            found = type(result).__name__
+            raise DocumentError(f"`{name}` returned a {found}, not text, a number, a date, a bool or None")
+        return scalar
+
+
+def as_scalar(value: object) -> object:
+    """A value from the embedding program as rules see it: dates are ISO text, and other objects are absent."""
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value if isinstance(value, (str, int)) else None
+
+
+def _with_evidence(value: object, evidence: Span | None) -> object:
+    if evidence is None or value is None or isinstance(value, (Span, Template)):
+        return value
+    return Sourced(value, evidence)
+
+
+def _tidy(number: object) -> int | float | None:
+    if isinstance(number, int) and abs(number) < _LARGEST_EXACT:
+        return number
+    assert isinstance(number, (int, float))
+    return tidy_number(float(number)) if math.isfinite(number) else None
+
+
+def _in_order(operator: str, left: Any, right: Any) -> bool:
+    if operator == "=" or operator == "!=":
+        return bool(left == right) == (operator == "=")
+    if operator == "<" or operator == ">=":
+        return bool(left < right) == (operator == "<")
+    return bool(left > right) == (operator == ">")

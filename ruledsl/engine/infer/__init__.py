@@ -1,0 +1,1 @@
+"""Runs an `infer` stage: Datalog over facts, annotations and templates."""

@@ -1,0 +1,169 @@
+"""What a clause concludes each time its body holds."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ruledsl.engine.evaluator import Evaluator
+from ruledsl.engine.infer.joins import Bindings, Scan, Step
+from ruledsl.engine.infer.rows import Rows
+from ruledsl.engine.infer.tables import Tables
+from ruledsl.engine.templates.filling import add_template, apply_defaults, blank_template, fill_slot, held_values
+from ruledsl.engine.templates.unify import Unifier
+from ruledsl.engine.values import Origin, Span, Template, evidence_of
+from ruledsl.program.clauses import Check, Clause, Drop, FillSlots, Lookup, Table
+from ruledsl.program.expressions import NewTemplate, Variable, variables_of
+from ruledsl.program.phases import AssertFact
+
+_STEPS_A_TEMPLATE: Final = 40
+
+
+@final
+class Conclusions:
+    """The templates of one stage in one document, and the changes to them that wait for its end."""
+
+    def __init__(self, evaluator: Evaluator, templates: list[Template]) -> None:
+        self.drops: list[Template] = []
+        self.fills: list[tuple[Template, Template]] = []  # each target, and a stand-in that holds its new values
+        self._evaluator = evaluator
+        self._unindexed = templates
+        self._by_slots: dict[object, Template] = {}
+
+    def twin_of(self, template: Template) -> Template:
+        """The first template with these slot values: this one, if it is new."""
+        for earlier in self._unindexed:
+            self._by_slots.setdefault(self._signature(earlier), earlier)
+        self._unindexed = []
+        return self._by_slots.setdefault(self._signature(template), template)
+
+    def apply(self) -> None:
+        document = self._evaluator.document
+        unifier = Unifier(document)
+        # Of several values for one slot, the first in the text wins, whatever the order of the clauses.
+        for target, values in sorted(self.fills, key=lambda fill: fill[1].start()):
+            for index, slot in enumerate(document.program.templates[target.type_id].slots):
+                if slot.is_many:
+                    unifier.unite(target, index, values.slots[index])
+                elif not held_values(target.slots[index]):
+                    target.slots[index] = values.slots[index].copy()
+        for template in self.drops:
+            template.is_dropped = True
+
+    def _signature(self, template: Template) -> object:
+        key = self._evaluator.document.key
+        return template.type_id, tuple([frozenset(map(key, held_values(values))) for values in template.slots])
+
+
+@final
+class Derivation(Origin):
+    def __init__(self, clause: Clause, rank: i64) -> None:
+        super().__init__(f"the clause at {clause.place}", rank)
+        self.clause = clause
+
+
+@final
+class Conclude(Step):
+    """The last step of a clause."""
+
+    def __init__(self, origin: Derivation, tables: Tables) -> None:
+        self.scans: dict[int, Scan] = {}  # by goal
+        self.conclusions: Conclusions | None = None
+        self._origin = origin
+        self._tables = tables
+        self._head = head = origin.clause.head
+        self._rows: Rows | None = None
+        self._variables: list[int] | None = None  # of a fact that has nothing else in it
+        if isinstance(head, AssertFact):
+            self._rows = tables.open(Table("relation", head.relation))
+            variables = [argument.index for argument in head.arguments if isinstance(argument, Variable)]
+            self._variables = variables if len(variables) == len(head.arguments) else None
+        self._template_goal = -1
+        sources: dict[int, list[tuple[int, int]]] = {}
+        for index, goal in enumerate(origin.clause.goals):
+            if isinstance(goal, Lookup):
+                if goal.table.kind == "template" and self._template_goal < 0:
+                    self._template_goal = index
+                for column, term in enumerate(goal.terms):
+                    if isinstance(term, Variable):
+                        sources.setdefault(term.index, []).append((index, column))
+        tested = variables_of(*[goal.condition for goal in origin.clause.goals if isinstance(goal, Check)])
+        self._joined = [(shared, places) for shared, places in sources.items() if len(places) > 1 or shared in tested]
+
+    def run(self, bindings: Bindings) -> bool:
+        if self._rows is not None:
+            self._assert_fact(self._rows, bindings)
+            return False
+        head, conclusions = self._head, self.conclusions
+        assert conclusions is not None
+        bindings.spend(_STEPS_A_TEMPLATE)
+        values = self._with_evidence(bindings)
+        if isinstance(head, NewTemplate):
+            self._make(head, values, bindings.evaluator, False)
+        elif isinstance(head, (Drop, FillSlots)) and isinstance(target := values[head.target], Template):
+            if isinstance(head, Drop):
+                conclusions.drops.append(target)
+            else:
+                conclusions.fills.append((target, self._filled(head.values, values, bindings.evaluator, False)))
+        return False
+
+    def _assert_fact(self, rows: Rows, bindings: Bindings) -> None:
+        head, evaluator = self._head, bindings.evaluator
+        assert isinstance(head, AssertFact)
+        if self._variables is not None:
+            keys = tuple([bindings.keys[variable] for variable in self._variables])
+            if keys in rows.known:
+                return
+            known = self._with_evidence(bindings)
+            values = [known[variable] for variable in self._variables]
+        else:
+            known = self._with_evidence(bindings)
+            values = [evaluator.stored(argument, known) for argument in head.arguments]
+            keys = tuple([evaluator.document.key(value) for value in values])
+            if None in values or keys in rows.known:
+                return
+        rows.add(keys, values)
+        evaluator.document.add_fact(head.relation, values, self._origin)
+
+    def _with_evidence(self, bindings: Bindings) -> list[object]:
+        """A variable that several goals share takes its evidence from the first, as written, that has any."""
+        values = bindings.values.copy() if self._joined else bindings.values
+        for variable, places in self._joined:
+            for goal, column in places:
+                value = self._matched(goal)[column]
+                if evidence_of(value) is not None:
+                    values[variable] = value
+                    break
+        return values
+
+    def _matched(self, goal: int) -> list[object]:
+        scan = self.scans[goal]
+        return scan.rows.values[scan.row]
+
+    def _filled(self, new: NewTemplate, values: list[object], evaluator: Evaluator, is_part: bool) -> Template:
+        template = blank_template(evaluator.document, new.template, self._origin, is_part)
+        places: list[Span] = []
+        for slot, expression in new.fills:
+            if isinstance(expression, NewTemplate):
+                value: object = self._make(expression, values, evaluator, True)
+            else:
+                value = evaluator.stored(expression, values)
+            fill_slot(evaluator, template, slot, value)
+            evidence = evidence_of(value)
+            places += value.places[:1] if isinstance(value, Template) else [] if evidence is None else [evidence]
+        template.places = sorted(places, key=lambda place: place.start)[:1]
+        return template
+
+    def _make(self, new: NewTemplate, values: list[object], evaluator: Evaluator, is_part: bool) -> Template:
+        assert self.conclusions is not None
+        template = self._filled(new, values, evaluator, is_part)
+        apply_defaults(evaluator.document, template)
+        twin = self.conclusions.twin_of(template)
+        twin.is_part = twin.is_part and is_part
+        if twin is template:
+            if self._template_goal >= 0 and isinstance(source := self._matched(self._template_goal)[0], Template):
+                template.places = source.places.copy()
+            add_template(evaluator.document, template)
+            self._tables.add_template(evaluator, template)
+        return twin

@@ -1,0 +1,223 @@
+"""A clause's body as a chain of steps: each finds bindings, and runs the next step for every one."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ruledsl.engine.document import scalar_key
+from ruledsl.engine.evaluator import Evaluator
+from ruledsl.engine.infer.rows import Index, Rows
+from ruledsl.engine.infer.tables import Tables
+from ruledsl.engine.values import scalar_of
+from ruledsl.program.clauses import Absence, Aggregate, Check, Goal, Lookup, assignment, order_goals, variables_bound_by
+from ruledsl.program.expressions import Constant, Expression
+
+# Which of a table's rows a scan reads.
+ALL_ROWS: Final = 0
+OLD_ROWS: Final = 1
+NEW_ROWS: Final = 2
+
+_STEPS_A_TEST: Final = 3
+
+
+@final
+class Bindings:
+    """Each variable's value, and the key by which it joins."""
+
+    def __init__(self, evaluator: Evaluator, count: int) -> None:
+        self.evaluator = evaluator
+        self.values: list[object] = [None] * count
+        self.keys: list[object] = [None] * count
+
+    def spend(self, steps: i64) -> None:
+        self.evaluator.document.budget.spend(steps, self.evaluator.culprit)
+
+
+class Step:
+    def run(self, bindings: Bindings) -> bool:
+        """True stops the search. Only a negation's last step, which needs just one answer, says so."""
+        return True
+
+
+@final
+class Scan(Step):
+    def __init__(self, goal: Lookup, rows: Rows, part: i64, bound: set[int], then: Step) -> None:
+        self.rows = rows
+        self.row: i64 = 0  # the one being tried
+        self._part = part
+        self._then = then
+        self._probes: list[tuple[int, object]] = []  # a variable, or -1 and a constant's key
+        self._outputs: list[tuple[int, int]] = []  # column, variable
+        self._checks: list[tuple[int, int, object]] = []  # column, then as a probe
+        columns: list[int] = []
+        fresh: set[int] = set()
+        for column, term in enumerate(goal.terms):
+            if term is None:
+                continue
+            variable, key = (-1, scalar_key(term.value)) if isinstance(term, Constant) else (term.index, None)
+            if variable >= 0 and variable not in bound and variable not in fresh:
+                fresh.add(variable)
+                self._outputs.append((column, variable))
+            elif variable in fresh or part == NEW_ROWS:
+                self._checks.append((column, variable, key))
+            else:
+                columns.append(column)
+                self._probes.append((variable, key))
+        self._index: Index | None = rows.index_on(columns) if columns else None
+
+    def run(self, bindings: Bindings) -> bool:
+        end = self.rows.old if self._part == OLD_ROWS else self.rows.new
+        if self._index is None:
+            for row in range(self.rows.old if self._part == NEW_ROWS else 0, end):
+                if self._try(row, bindings):
+                    return True
+            return False
+        matching = self._index.rows.get(self._probe(bindings.keys))
+        if matching is not None:
+            for indexed in matching:
+                if indexed >= end:
+                    break
+                if self._try(indexed, bindings):
+                    return True
+        return False
+
+    def _probe(self, keys: list[object]) -> object:
+        if len(self._probes) == 1:
+            variable, key = self._probes[0]
+            return key if variable < 0 else keys[variable]
+        return tuple([key if variable < 0 else keys[variable] for variable, key in self._probes])
+
+    def _try(self, row: i64, bindings: Bindings) -> bool:
+        bindings.spend(1)
+        keys, values = self.rows.keys[row], self.rows.values[row]
+        for column, variable in self._outputs:
+            bindings.keys[variable] = keys[column]
+            bindings.values[variable] = values[column]
+        for column, variable, key in self._checks:
+            if keys[column] != (key if variable < 0 else bindings.keys[variable]):
+                return False
+        self.row = row
+        return self._then.run(bindings)
+
+
+@final
+class Test(Step):
+    def __init__(self, condition: Expression, then: Step) -> None:
+        self._condition = condition
+        self._then = then
+
+    def run(self, bindings: Bindings) -> bool:
+        bindings.spend(_STEPS_A_TEST)
+        return bindings.evaluator.holds(self._condition, bindings.values) and self._then.run(bindings)
+
+
+@final
+class Assign(Step):
+    def __init__(self, variable: int, source: Expression, then: Step) -> None:
+        self._variable = variable
+        self._source = source
+        self._then = then
+
+    def run(self, bindings: Bindings) -> bool:
+        bindings.spend(_STEPS_A_TEST)
+        value = bindings.evaluator.stored(self._source, bindings.values)
+        return _bind(bindings, self._variable, value) and self._then.run(bindings)
+
+
+@final
+class Unless(Step):
+    def __init__(self, search: Step, then: Step) -> None:
+        self._search = search
+        self._then = then
+
+    def run(self, bindings: Bindings) -> bool:
+        return not self._search.run(bindings) and self._then.run(bindings)
+
+
+@final
+class Collect(Step):
+    """The last step inside an aggregate."""
+
+    def __init__(self, goal: Aggregate) -> None:
+        self.items: dict[object, object] = {}
+        self._term = goal.term
+        self._distinct = list(goal.distinct)
+
+    def run(self, bindings: Bindings) -> bool:
+        bindings.spend(_STEPS_A_TEST)
+        item = tuple([bindings.keys[variable] for variable in self._distinct])
+        if item not in self.items:
+            self.items[item] = bindings.evaluator.stored(self._term, bindings.values)
+        return False
+
+
+@final
+class Total(Step):
+    def __init__(self, goal: Aggregate, collect: Collect, search: Step, memo: dict[object, object], then: Step) -> None:
+        self._goal = goal
+        self._collect = collect
+        self._search = search
+        self._memo = memo
+        self._then = then
+
+    def run(self, bindings: Bindings) -> bool:
+        # What is aggregated lies in an earlier stratum, so a group's total holds for the whole document.
+        group = (self, *[bindings.keys[variable] for variable in self._goal.needs])
+        if group not in self._memo:
+            self._collect.items = {}
+            self._search.run(bindings)
+            values = [value for value in self._collect.items.values() if value is not None]
+            self._memo[group] = _total(self._goal.function, values, bindings.evaluator)
+        return _bind(bindings, self._goal.result, self._memo[group]) and self._then.run(bindings)
+
+
+def _bind(bindings: Bindings, variable: int, value: object) -> bool:
+    bindings.values[variable] = value
+    bindings.keys[variable] = bindings.evaluator.document.key(value)
+    return value is not None
+
+
+def _total(function: str, values: list[object], evaluator: Evaluator) -> object:
+    if function == "count":
+        return len(values)
+    total: object = 0 if function == "sum" else None
+    for value in values:
+        if function == "sum":
+            total = evaluator.calculate("+", total, evaluator.number(value) or 0)
+        elif total is None or evaluator.compare("<" if function == "min" else ">", scalar_of(value), scalar_of(total)):
+            total = value
+    return total
+
+
+@final
+class Planner:
+    def __init__(self, tables: Tables) -> None:
+        self.totals: dict[object, object] = {}  # of the current document
+        self._tables = tables
+
+    def chain(self, goals: list[Goal], bound: set[int], delta: int | None, last: Step, scans: dict[int, Scan]) -> Step:
+        """Steps for the goals, noting each lookup's in `scans`. Goal `delta` reads only the newest rows."""
+        bound = bound.copy()
+        ordered: list[tuple[int, set[int]]] = []
+        for index in order_goals(goals, bound.copy(), delta):
+            ordered.append((index, bound.copy()))
+            bound.update(variables_bound_by(goals[index]))
+        step = last
+        for index, known in reversed(ordered):
+            goal = goals[index]
+            if isinstance(goal, Lookup):
+                # A combination with new rows in two goals is found once, by the first of them.
+                part: i64 = ALL_ROWS if delta is None or index > delta else NEW_ROWS if index == delta else OLD_ROWS
+                scans[index] = Scan(goal, self._tables.open(goal.table), part, known, step)
+                step = scans[index]
+            elif isinstance(goal, Check):
+                binding = assignment(goal.condition, known)
+                step = Test(goal.condition, step) if binding is None else Assign(binding[0], binding[1], step)
+            elif isinstance(goal, Absence):
+                step = Unless(self.chain(list(goal.goals), known, None, Step(), {}), step)
+            else:
+                collect = Collect(goal)
+                step = Total(goal, collect, self.chain(list(goal.goals), known, None, collect, {}), self.totals, step)
+        return step

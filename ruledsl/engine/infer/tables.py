@@ -1,0 +1,71 @@
+"""Presents a document's facts, annotations and templates as tables for goals to match."""
+
+from __future__ import annotations
+
+from itertools import product
+from typing import Final, final
+
+from ruledsl.engine.document import scalar_key
+from ruledsl.engine.evaluator import Evaluator
+from ruledsl.engine.infer.rows import Rows
+from ruledsl.engine.templates.filling import held_values
+from ruledsl.engine.values import Template
+from ruledsl.program.clauses import Table
+from ruledsl.program.program import Program
+
+_STEPS_A_ROW: Final = 25
+
+
+@final
+class Tables:
+    """Background facts are loaded and indexed once, not for each document."""
+
+    def __init__(self, program: Program) -> None:
+        self.rows: dict[Table, Rows] = {}
+        self._program = program
+        self._relations: dict[int, Rows] = {}
+        self._by_type: dict[int, list[tuple[Rows, list[str]]]] = {}
+        self._by_template: dict[int, list[tuple[Rows, list[int]]]] = {}
+
+    def open(self, table: Table) -> Rows:
+        if table in self.rows:
+            return self.rows[table]
+        rows = self.rows[table] = Rows()
+        if table.kind == "relation":
+            self._relations[table.source] = rows
+            for fact in self._program.relations[table.source].background:
+                rows.add(tuple([scalar_key(value) for value in fact]), [*fact])
+            rows.background = len(rows.keys)
+        elif table.kind == "type":
+            self._by_type.setdefault(table.source, []).append((rows, list(table.columns)))
+        else:
+            names = [slot.name for slot in self._program.templates[table.source].slots]
+            self._by_template.setdefault(table.source, []).append((rows, [names.index(c) for c in table.columns]))
+        return rows
+
+    def load(self, evaluator: Evaluator, templates: list[Template]) -> None:
+        document = evaluator.document
+        for fact in document.facts:
+            relation = self._relations.get(fact.relation)
+            if relation is not None:
+                relation.add(tuple([document.key(value) for value in fact.values]), fact.values)
+        if self._by_type:
+            for span in document.annotations:
+                for rows, features in self._by_type.get(span.type_id, []):
+                    # The first column is the annotation itself; the second, the value that it stands for.
+                    values = [span, *[evaluator.stored_attribute(span, feature) for feature in features]]
+                    if None not in values:
+                        rows.add((span, *[document.key(value) for value in values]), [span, *values])
+        for template in templates:
+            self.add_template(evaluator, template)
+
+    def add_template(self, evaluator: Evaluator, template: Template) -> None:
+        document = evaluator.document
+        for rows, slots in self._by_template.get(template.type_id, []):
+            for values in product([template], *[held_values(template.slots[slot]) for slot in slots]):
+                document.budget.spend(_STEPS_A_ROW, evaluator.culprit)
+                rows.add(tuple([document.key(value) for value in values]), list(values))
+
+    def unload(self) -> None:
+        for rows in self.rows.values():
+            rows.keep_only_background()

@@ -1,0 +1,164 @@
+"""Carries out the actions of winning matches."""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from ruledsl.engine.evaluator import Evaluator
+from ruledsl.engine.match.captures import Captures
+from ruledsl.engine.templates.filling import add_template, blank_template, fill_slot
+from ruledsl.engine.values import NO_FEATURES, Origin, Span, Template
+from ruledsl.program.expressions import CaptureCount, Expression, NewTemplate, variables_of, walk
+from ruledsl.program.phases import Action, AddEntry, Annotate, AssertFact, Features, Link, Remove, Rule
+from ruledsl.program.program import Program
+
+
+@final
+class ReadyRule:
+    """A rule, with what each match would otherwise work out again."""
+
+    def __init__(self, rule: Rule, phase: str, rank: i64, start: i64, program: Program) -> None:
+        self.rule = rule
+        self.name = f"{phase}.{rule.name}"
+        self.rank = rank
+        self.start = start
+        self.members = [list(capture.members) for capture in rule.captures]
+        self.conditions = [(condition, variables_of(condition)) for condition in rule.conditions]
+        self.actions = [(action, _names_in(action, program)) for action in rule.actions]
+        watched = {name for _, names in self.conditions for name in names}
+        watched.update([p.capture for c in rule.conditions for p in walk(c) if isinstance(p, CaptureCount)])
+        watched.update([turn for turn, members in enumerate(self.members) if not watched.isdisjoint(members)])
+        self.watched = vec[i64]([1 if capture in watched else 0 for capture in range(len(self.members))])
+        self.no_captures = Captures(self.members)
+
+
+@final
+class Match(Origin):
+    def __init__(self, rule: ReadyRule, first: i64, last: i64, captures: Captures) -> None:
+        super().__init__(rule.name, rule.rank)
+        self.rule = rule
+        self.first = first
+        self.last = last
+        self.captures = captures
+
+
+@final
+class Effects:
+    """What one phase does to one document. All that the phase could see waits for `commit`."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.annotations: list[Span] = []
+        self._evaluator = evaluator
+        self._document = evaluator.document
+        self._removed: set[Span] = set()
+        self._entries: list[tuple[Span, int, dict[str, object]]] = []
+        self._links: list[tuple[Span, Span, str]] = []
+
+    def perform(self, match: Match) -> None:
+        self._evaluator.culprit = match.name
+        self._evaluator.capture_counts = match.captures.counts
+        for action, names in match.rule.actions:
+            for row in match.captures.rows(names, self._document.budget, match.name):
+                self._perform(action, names, row, match)
+
+    def commit(self) -> None:
+        document = self._document
+        if self.annotations or self._removed:
+            document.add_annotations(self.annotations, self._removed)
+        for span, target, reason in self._links:
+            document.entities.link_spans(span, target, reason)
+        for span, list_id, features in self._entries:
+            key = frozenset([(name, document.key(value)) for name, value in features.items()])
+            document.lists.add(span, list_id, document.program.gazetteers[list_id].case, features, key)
+        document.lists.refresh()
+
+    def _perform(self, action: Action, names: list[int], row: list[object], match: Match) -> None:
+        document = self._document
+        if isinstance(action, Annotate):
+            capture = action.capture
+            on = document.span(match.first, match.last) if capture is None else row[capture]
+            if isinstance(on, Span):
+                features = self._features(action.features, row)
+                self.annotations.append(Span(on.start, on.end, on.first, on.last, action.type, features, match))
+                document.budget.count_annotations(len(self.annotations) + len(document.annotations), match.name)
+        elif isinstance(action, AssertFact):
+            values = [self._evaluator.stored(argument, row) for argument in action.arguments]
+            if None not in values:
+                document.add_fact(action.relation, values, match)
+        elif isinstance(action, NewTemplate):
+            self._start_template(action, names, row, match, False)
+        elif isinstance(action, AddEntry):
+            entry = row[action.capture]
+            if isinstance(entry, Span):
+                self._entries.append((entry, action.list_id, self._features(action.features, row)))
+                document.budget.spend(entry.last - entry.first, match.name)
+        elif isinstance(action, Link):
+            mention, target = row[action.mention], row[action.target]
+            if isinstance(mention, Span) and isinstance(target, Span):
+                self._links.append((mention, target, match.name))
+        else:
+            removed = row[action.capture]
+            if isinstance(removed, Span):
+                self._removed.add(removed)
+
+    def _features(self, features: Features, row: list[object]) -> dict[str, object]:
+        if not features:
+            return NO_FEATURES
+        values: dict[str, object] = {}
+        for name, expression in features:
+            value = self._evaluator.value(expression, row)
+            if value is not None:
+                values[name] = value
+        return values
+
+    def _start_template(
+        self, new: NewTemplate, fixed: list[int], row: list[object], match: Match, is_part: bool
+    ) -> Template | None:
+        """`row` has a span for each of the `fixed` names. A `many` slot takes all the rows that share them."""
+        document = self._document
+        template = blank_template(document, new.template, match, is_part)
+        slots = document.program.templates[new.template].slots
+        for slot, expression in new.fills:
+            names, rows = fixed, [row]
+            if slots[slot].is_many and not match.captures.is_flat:
+                names = list(dict.fromkeys(fixed + _single_names(expression, document.program)))
+                rows = match.captures.rows(names, document.budget, match.name)
+                rows = [other for other in rows if all(other[name] is row[name] for name in fixed)]
+            for each in rows:
+                if isinstance(expression, NewTemplate):
+                    value: object = self._start_template(expression, names, each, match, True)
+                else:
+                    value = self._evaluator.stored(expression, each)
+                fill_slot(self._evaluator, template, slot, value)
+        if is_part and new.fills and not any(template.slots):
+            return None
+        template.places.append(document.span(match.first, match.last))
+        add_template(document, template)
+        return template
+
+
+def _names_in(action: Action, program: Program) -> list[int]:
+    """The captures whose lists make the action happen once for each span."""
+    if isinstance(action, NewTemplate):
+        return _single_names(action, program)
+    if isinstance(action, AssertFact):
+        return variables_of(*action.arguments)
+    if isinstance(action, Link):
+        return list(dict.fromkeys([action.mention, action.target]))
+    if isinstance(action, Remove):
+        return [action.capture]
+    names = variables_of(*[value for _, value in action.features])
+    capture = action.capture
+    return names if capture is None or capture in names else [capture, *names]
+
+
+def _single_names(expression: Expression, program: Program) -> list[int]:
+    """The captures that the expression reads outside `many` slots."""
+    if not isinstance(expression, NewTemplate):
+        return variables_of(expression)
+    slots = program.templates[expression.template].slots
+    single = [value for slot, value in expression.fills if not slots[slot].is_many]
+    return list(dict.fromkeys([name for value in single for name in _single_names(value, program)]))

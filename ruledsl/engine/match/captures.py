@@ -1,0 +1,137 @@
+"""What one reading captured, and how its lists combine into rows of one span a name."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ruledsl.engine.budget import Budget
+from ruledsl.engine.match.lattice import NO_EDGE
+from ruledsl.engine.match.readings import NO_TRAIL, Walker
+from ruledsl.engine.values import Span
+from ruledsl.program.phases import CLOSE, OPEN
+
+_STEPS_A_ROW: Final = 25
+
+
+@final
+class _Turn:
+    """What one turn of a repeat captured, or the match outside all repeats."""
+
+    def __init__(self) -> None:
+        self.spans: dict[int, list[Span]] = {}
+        self.repeats: dict[int, list[_Turn]] = {}
+
+
+@final
+class Captures:
+    def __init__(self, members: list[list[int]]) -> None:
+        """`members` has, for each capture that is a turn of a repeat, the named captures inside it."""
+        self.bindings: list[object] = [None] * len(members)  # the first span of each
+        self.counts = [0] * len(members)
+        self.is_flat = True  # no lists, so `bindings` is the only row
+        self._members = members
+        self._events: list[tuple[int, Span | None]] = []  # None opens a turn
+
+    def read(self, walker: Walker, trail: i64) -> None:
+        cells, graph, lattice = walker.trails.cells, walker.graph, walker.lattice
+        records: list[int] = []
+        while trail != NO_TRAIL:
+            records.append(trail)
+            trail = cells[trail]
+        firsts: list[int] = []
+        edge: i64 = NO_EDGE
+        while records:
+            record: i64 = records.pop()
+            node, position = cells[record + 1], cells[record + 2]
+            kind, capture = graph.kinds[node], graph.arguments[node]
+            if kind == OPEN:
+                firsts.append(position)
+                if self._members[capture]:
+                    self.is_flat = False
+                    self._events.append((capture, None))
+            elif kind != CLOSE:
+                edge = cells[record + 3]
+            else:
+                first: i64 = firsts.pop()
+                if first == position:
+                    continue
+                is_edge = edge != NO_EDGE and lattice.firsts[edge] == first and lattice.lasts[edge] == position
+                self._add(capture, lattice.span_of(edge) if is_edge else lattice.document.span(first, position))
+
+    def size(self) -> i64:
+        return len(self._events)
+
+    def rows(self, names: list[int], budget: Budget, culprit: str) -> list[list[object]]:
+        """One span for each name: lists from one repeat pair up, and others give their product."""
+        if self.is_flat or not names:
+            return [self.bindings]
+        rows = _Pairing(self._members, names, budget, culprit).rows_of(self._tree())
+        found = [row for row in rows if any(row[name] is not None for name in names)]
+        found.sort(key=lambda row: [_start_of(row[name]) for name in names])
+        return found or rows[:1]
+
+    def _add(self, capture: int, span: Span) -> None:
+        self._events.append((capture, span))
+        self.counts[capture] += 1
+        if self.counts[capture] == 1:
+            self.bindings[capture] = span
+        else:
+            self.is_flat = False
+
+    def _tree(self) -> _Turn:
+        turns = [_Turn()]
+        for capture, span in self._events:
+            if span is None:
+                turn = _Turn()
+                turns[-1].repeats.setdefault(capture, []).append(turn)
+                turns.append(turn)
+            elif self._members[capture]:
+                turns.pop()
+            else:
+                turns[-1].spans.setdefault(capture, []).append(span)
+        return turns[0]
+
+
+@final
+class _Pairing:
+    def __init__(self, members: list[list[int]], names: list[int], budget: Budget, culprit: str) -> None:
+        self._members = members
+        self._names = names
+        self._budget = budget
+        self._culprit = culprit
+
+    def rows_of(self, turn: _Turn) -> list[list[object]]:
+        blank: list[object] = [None] * len(self._members)
+        rows = [blank]
+        for name in self._names:
+            if name in turn.spans:
+                rows = [self._with(row, [name], _only(blank, name, span)) for row in rows for span in turn.spans[name]]
+        for repeat, turns in turn.repeats.items():
+            names = [name for name in self._members[repeat] if name in self._names]
+            inner = [row for each in turns for row in self.rows_of(each) if any(row[n] is not None for n in names)]
+            if not inner:
+                continue
+            # In `d:Drug n:Dose ("," d:Drug n:Dose)*` the repeat carries on lists that began outside it.
+            begun = [row for row in rows if any(row[name] is not None for name in names)]
+            others = {tuple(self._with(row, names, blank)): None for row in rows}
+            rows = begun + [self._with(list(other), names, row) for other in others for row in inner]
+        return rows
+
+    def _with(self, row: list[object], names: list[int], source: list[object]) -> list[object]:
+        self._budget.spend(_STEPS_A_ROW, self._culprit)
+        changed = row.copy()
+        for name in names:
+            changed[name] = source[name]
+        return changed
+
+
+def _only(blank: list[object], name: int, span: Span) -> list[object]:
+    row = blank.copy()
+    row[name] = span
+    return row
+
+
+def _start_of(value: object) -> int:
+    return int(value.start) if isinstance(value, Span) else -1

@@ -1,0 +1,163 @@
+"""Turns a finished document into its `Result`."""
+
+from __future__ import annotations
+
+from typing import Any, Final, final
+
+from ruledsl import results
+from ruledsl.engine.document import Document
+from ruledsl.engine.entities import Entity
+from ruledsl.engine.templates.filling import held_values
+from ruledsl.engine.values import UNTYPED, Span, Template, evidence_of
+from ruledsl.program.program import Slot, TemplateType
+from ruledsl.results import Annotation, Fill, Result
+from ruledsl.text.folding import collapse
+
+_STEPS_A_COPY: Final = 50
+
+
+@final
+class Reporter:
+    def __init__(self, document: Document) -> None:
+        self.template_ids: dict[Template, str] = {}  # of those that are reported, in order
+        self._document = document
+        self._spellings: dict[object, Span] = {}
+
+    def result(self, document_id: str | int) -> Result:
+        document = self._document
+        result = Result(document_id, self._annotations(), self._entities(), [], [])
+        if document.templates:
+            result.dropped_templates = self._drop_incomplete()
+            self._number_templates()
+        if document.facts or self.template_ids:
+            self._find_first_spellings()
+            result.facts = self._facts()
+            for template, template_id in self.template_ids.items():
+                slots = self._slots(template, [template.type_id])
+                result.templates.append(results.Template(self._type_of(template).name, template_id, slots))
+        result.unfit_values = document.unfit_values
+        return result
+
+    def _annotations(self) -> list[Annotation]:
+        document = self._document
+        types, text = document.program.types, document.text
+        annotations: list[Annotation] = []
+        for span in document.annotations:
+            declared = types[span.type_id]
+            if not declared.is_hidden:
+                features: dict[str, Any] = {}
+                for name, value in span.features.items():
+                    features[name] = document.written(value)
+                start, end = span.start, span.end
+                annotations.append(Annotation(declared.name, start, end, text[start:end], span.origin.name, features))
+        return annotations
+
+    def _entities(self) -> list[results.Entity]:
+        document = self._document
+        found: dict[Entity, None] = {mention.entity: None for mention in document.entities.mentions.values()}
+        entities: list[results.Entity] = []
+        for entity in found:
+            type_name = "Entity" if entity.type_id == UNTYPED else document.program.types[entity.type_id].name
+            name = None if entity.name is None else collapse(document.text_of(entity.name.span))
+            mentions = sorted([(int(mention.span.start), int(mention.span.end)) for mention in entity.mentions])
+            entities.append(results.Entity(type_name, name, mentions))
+        return sorted(entities, key=lambda entity: entity.mentions[0])
+
+    def _facts(self) -> list[results.Fact]:
+        document = self._document
+        relations = document.program.relations
+        facts: list[results.Fact] = []
+        seen: set[object] = set()
+        for fact in document.facts:
+            keys = [document.key(value) for value in fact.values]
+            signature = (fact.relation, *keys)
+            if signature not in seen:
+                seen.add(signature)
+                shown = [self._shown(value, keys[index]) for index, value in enumerate(fact.values)]
+                facts.append(results.Fact(relations[fact.relation].name, shown))
+        return facts
+
+    def _drop_incomplete(self) -> int:
+        """Dropping one can empty a required slot of another, so this goes on until none is left."""
+        count = 0
+        while True:
+            incomplete = [
+                template
+                for template in self._document.live_templates()
+                if any(slot.is_required and not values for slot, values in self._contents(template))
+            ]
+            if not incomplete:
+                return count
+            count += len(incomplete)
+            for template in incomplete:
+                template.is_dropped = True
+
+    def _number_templates(self) -> None:
+        templates = self._document.live_templates()
+        pending = [template for template in templates if not template.is_part]
+        kept = set(pending)
+        while pending:
+            for _, values in self._contents(pending.pop()):
+                for value in values:
+                    if isinstance(value, Template) and value not in kept:
+                        kept.add(value)
+                        pending.append(value)
+        counts: dict[str, int] = {}
+        for template in templates:
+            if template in kept:
+                name = self._type_of(template).name
+                counts[name] = counts.get(name, 0) + 1
+                self.template_ids[template] = f"{name}-{counts[name]}"
+
+    def _find_first_spellings(self) -> None:
+        document = self._document
+        groups = [fact.values for fact in document.facts]
+        groups += [values for template in self.template_ids for values in template.slots]
+        for values in groups:
+            for value in values:
+                if isinstance(value, Span) and document.entities.mention_at(value) is None:
+                    key = document.key(value)
+                    if key not in self._spellings or value.start < self._spellings[key].start:
+                        self._spellings[key] = value
+
+    def _shown(self, value: object, key: object) -> Any:
+        if isinstance(value, Template):
+            return self.template_ids.get(value.survivor(), self._type_of(value).name)
+        if isinstance(value, Span) and self._document.entities.mention_at(value) is None:
+            value = self._spellings[key]
+        return self._document.plain(value)
+
+    def _slots(self, template: Template, enclosing: list[int]) -> dict[str, Fill | list[Fill]]:
+        slots: dict[str, Fill | list[Fill]] = {}
+        for slot, values in self._contents(template):
+            fills = [self._fill(value, enclosing) for value in self._each_thing_once(values)]
+            if fills:
+                slots[slot.name] = fills if slot.is_many else fills[0]
+        return slots
+
+    def _each_thing_once(self, values: list[object]) -> list[object]:
+        """Two mentions of one entity, or references to one template, are one value."""
+        distinct: dict[object, object] = {}
+        for index, value in enumerate(values):
+            mention = self._document.entities.mention_at(value) if isinstance(value, Span) else None
+            distinct.setdefault(value if isinstance(value, Template) else mention.entity if mention else index, value)
+        return list(distinct.values())
+
+    def _fill(self, value: object, enclosing: list[int]) -> Fill:
+        fill = Fill(self._shown(value, self._document.key(value)))
+        evidence = evidence_of(value)
+        if isinstance(value, Template):
+            evidence = value.places[0] if value.places else None
+            fill.type = self._type_of(value).name
+            if value.type_id not in enclosing:  # a type that nests in itself could go round for ever
+                self._document.budget.spend(_STEPS_A_COPY, value.origin.name)
+                fill.slots = self._slots(value, [*enclosing, value.type_id])
+        if evidence is not None:
+            fill.start, fill.end = evidence.start, evidence.end
+        return fill
+
+    def _type_of(self, template: Template) -> TemplateType:
+        return self._document.program.templates[template.type_id]
+
+    def _contents(self, template: Template) -> list[tuple[Slot, list[object]]]:
+        return [(slot, held_values(template.slots[n])) for n, slot in enumerate(self._type_of(template).slots)]

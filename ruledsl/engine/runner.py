@@ -1,0 +1,115 @@
+"""Takes a document through a program's stages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, Final, final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
+from ruledsl.engine.budget import Budget, exceeded
+from ruledsl.engine.coref.resolver import CorefRunner
+from ruledsl.engine.document import Document
+from ruledsl.engine.evaluator import Evaluator
+from ruledsl.engine.infer.fixpoint import InferRunner
+from ruledsl.engine.lists import Found, Lists
+from ruledsl.engine.match.phase import PhaseRunner
+from ruledsl.engine.report import Reporter
+from ruledsl.engine.sets import lower_bound
+from ruledsl.engine.stage import StageRunner
+from ruledsl.engine.templates.merge import MergeRunner
+from ruledsl.engine.values import INPUT_ORIGIN, Span
+from ruledsl.limits import Limits
+from ruledsl.program.clauses import Infer
+from ruledsl.program.phases import Phase
+from ruledsl.program.program import Coref, Program
+from ruledsl.results import Result
+from ruledsl.text.lexicon import Lexicon
+from ruledsl.text.phrases import Hits, PhraseTrie
+from ruledsl.text.sentences import SentenceSplitter
+from ruledsl.text.tokenizer import Tokens, tokenize
+
+_MOST_WORDS: Final = 200_000
+_MOST_CACHED: Final = 8_000_000  # machine words
+
+# An annotation that the caller supplies: type, start, end, features.
+Given = tuple[int, int, int, dict[str, object]]
+
+
+@final
+class Runner:
+    """Learns words and automaton states as it reads, so only one thread may use it at a time."""
+
+    def __init__(
+        self, program: Program, trie: PhraseTrie, limits: Limits, functions: Mapping[str, Callable[..., object]]
+    ) -> None:
+        self.program = program
+        self.stages: list[StageRunner] = []
+        self._trie = trie
+        self._features: Any = program.entries.features
+        self._limits = limits
+        self._functions = functions
+        self._lexicon = Lexicon()
+        self._symbols = vec[i64]()  # by word
+        words = program.sentence_words
+        self._splitter = SentenceSplitter(words.titles, words.abbreviations, words.labels, words.openers)
+        rank: i64 = 1
+        for stage in program.stages:
+            if isinstance(stage, Phase):
+                self.stages.append(PhaseRunner(stage, program, rank, limits))
+                rank += len(stage.rules)
+            elif isinstance(stage, Coref):
+                self.stages.append(CorefRunner(stage, program, rank, limits))
+            else:
+                self.stages.append(
+                    InferRunner(stage, program, rank) if isinstance(stage, Infer) else MergeRunner(stage)
+                )
+            rank += 1
+
+    def extract(self, document_id: str | int, text: str, metadata: Mapping[str, object], given: list[Given]) -> Result:
+        evaluator = self.open(text, metadata, given)
+        for stage in self.stages:
+            stage.run(evaluator)
+        return Reporter(evaluator.document).result(document_id)
+
+    def open(self, text: str, metadata: Mapping[str, object], given: list[Given]) -> Evaluator:
+        """The document as the first stage finds it."""
+        most = self._limits.document_characters
+        if len(text) > most:
+            raise exceeded("the document", "document_characters", f"has more than {most:,} characters")
+        tokens = tokenize(text, self._lexicon)
+        hits = self._find_entries(tokens)
+        lists = Lists(tokens, [Found(self._trie, self._features, hits)])
+        budget = Budget(self._limits, tokens.count)
+        document = Document(self.program, text, metadata, tokens, self._splitter.split(tokens, hits), lists, budget)
+        if given:
+            document.add_annotations(_input_spans(given, tokens), set())
+        return Evaluator(document, self._functions)
+
+    def is_overgrown(self) -> bool:
+        """Whether its caches are so large that a fresh runner should take over."""
+        cached = self._lexicon.character_count()
+        for stage in self.stages:
+            cached += stage.weight()
+        return len(self._lexicon.texts) > _MOST_WORDS or cached > _MOST_CACHED
+
+    def _find_entries(self, tokens: Tokens) -> Hits:
+        if not self._trie.names:
+            return Hits()
+        keys = self._lexicon.keys
+        for word in range(len(self._symbols), len(keys)):
+            self._symbols = append(self._symbols, self._trie.symbol_of(keys[word]))
+        symbols = self._symbols
+        return self._trie.find(tokens, vec[i64]([symbols[word] for word in tokens.words]))
+
+
+def _input_spans(given: list[Given], tokens: Tokens) -> list[Span]:
+    """Each keeps its offsets, and covers for matching all the tokens that it touches."""
+    spans: list[Span] = []
+    for type_id, start, end, features in given:
+        first = lower_bound(tokens.ends, 0, tokens.count, start + 1)
+        last = lower_bound(tokens.starts, 0, tokens.count, end)
+        if first < last:
+            spans.append(Span(start, end, first, last, type_id, features, INPUT_ORIGIN))
+    return spans

@@ -1,0 +1,129 @@
+"""Expressions, the same in feature tests, `where`, actions and clauses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, TypeAlias
+
+import msgspec
+
+from ruledsl.results import Scalar
+
+Index: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
+Comparator: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
+Operator: TypeAlias = Literal["+", "-", "*", "/"]
+
+
+class Node(msgspec.Struct, frozen=True, array_like=True, tag=True, tag_field="node"):
+    """A part of a program. Adding or moving a field calls for a new `rulec.PROGRAM_FORMAT`."""
+
+
+class Place(Node, frozen=True):
+    """Where something is written."""
+
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+class Constant(Node, frozen=True):
+    value: Scalar
+
+
+class Variable(Node, frozen=True):
+    """A capture of a rule, a variable of a clause, or (0) the span under a feature test."""
+
+    index: Index
+
+
+class Metadata(Node, frozen=True):
+    name: str
+
+
+class Attribute(Node, frozen=True):
+    target: Expression
+    name: str
+
+
+class Call(Node, frozen=True):
+    name: str
+    arguments: tuple[Expression, ...]
+    is_host: bool
+
+
+class CaptureCount(Node, frozen=True):
+    """How many spans a capture holds."""
+
+    capture: Index
+
+
+class Arithmetic(Node, frozen=True):
+    operator: Operator
+    left: Expression
+    right: Expression
+
+
+class Comparison(Node, frozen=True):
+    operator: Comparator
+    left: Expression
+    right: Expression
+
+
+class InList(Node, frozen=True):
+    target: Expression
+    list_id: Index
+    negated: bool
+
+
+class Not(Node, frozen=True):
+    target: Expression
+
+
+class Or(Node, frozen=True):
+    left: Expression
+    right: Expression
+
+
+class NewTemplate(Node, frozen=True):
+    template: Index
+    fills: tuple[tuple[Index, Expression], ...]  # by slot
+
+
+Expression: TypeAlias = (
+    Constant
+    | Variable
+    | Metadata
+    | Attribute
+    | Call
+    | CaptureCount
+    | Arithmetic
+    | Comparison
+    | InList
+    | Not
+    | Or
+    | NewTemplate
+)
+
+
+def walk(expression: Expression) -> Iterator[Expression]:
+    """The expression and everything in it, from the left."""
+    yield expression
+    parts: tuple[Expression, ...] = ()
+    if isinstance(expression, Attribute | InList | Not):
+        parts = (expression.target,)
+    elif isinstance(expression, Arithmetic | Comparison | Or):
+        parts = (expression.left, expression.right)
+    elif isinstance(expression, Call):
+        parts = expression.arguments
+    elif isinstance(expression, NewTemplate):
+        parts = tuple(value for _, value in expression.fills)
+    for part in parts:
+        yield from walk(part)
+
+
+def variables_of(*expressions: Expression) -> list[int]:
+    """The variables that the expressions read, from the left, each once."""
+    found = (part.index for expression in expressions for part in walk(expression) if isinstance(part, Variable))
+    return list(dict.fromkeys(found))

@@ -1,0 +1,127 @@
+"""A whole compiled ruleset."""
+
+from __future__ import annotations
+
+from typing import Literal, TypeAlias
+
+from ruledsl.program.clauses import Infer
+from ruledsl.program.expressions import Index, Node, Place
+from ruledsl.program.phases import Phase
+from ruledsl.results import Scalar
+
+
+class AnnotationType(Node, frozen=True):
+    name: str
+    is_input: bool
+    is_hidden: bool
+
+
+class Gazetteer(Node, frozen=True):
+    name: str
+    case: Literal[0, 1, 2]
+
+
+class Entries(Node, frozen=True):
+    """The entries of all lists, as `PhraseTrie` stores them."""
+
+    names: list[str]
+    columns: list[bytes]
+    features: list[dict[str, Scalar]]
+
+
+class SentenceWords(Node, frozen=True):
+    titles: list[str]
+    abbreviations: list[str]
+    labels: list[str]
+    openers: list[str]
+
+
+class Relation(Node, frozen=True):
+    name: str
+    arity: Index
+    background: list[tuple[Scalar, ...]]
+
+
+class Slot(Node, frozen=True):
+    name: str
+    kind: Literal["text", "number", "annotation", "template", "choice"]
+    target: Index  # the annotation type or the template
+    choices: dict[str, str | None]  # each set fill, and the broader one that it is a kind of
+    is_many: bool
+    is_required: bool
+    default: Scalar | None
+
+
+class TemplateType(Node, frozen=True):
+    name: str
+    slots: list[Slot]
+
+
+class Merge(Node, frozen=True):
+    place: Place
+    template: Index
+    on: list[Index]
+    within: Index | None
+
+
+Sieve: TypeAlias = Literal["names", "acronyms", "descriptions", "pronouns"]
+
+
+class NameWords(Node, frozen=True):
+    """What coreference must know about the words in and before a name, by caseless key."""
+
+    titles: dict[str, str]  # with the gender that each shows, or ""
+    suffixes: dict[str, str]  # with the form that its spellings share
+    articles: list[str]
+    minor_words: list[str]
+    clause_openers: list[str]
+
+
+class Coref(Node, frozen=True):
+    place: Place
+    types: list[Index]
+    people: list[Index]  # the types that "he" and "she" stand for, and "it" does not
+    sieves: list[Sieve]
+    within: Index
+    anaphors: Phase  # marks pronouns and descriptions, for this stage alone
+    words: NameWords
+
+
+Stage: TypeAlias = Phase | Coref | Infer | Merge
+
+
+class Expected(Node, frozen=True):
+    """An annotation, fact or template that a test looks for. None stands for any value."""
+
+    kind: Literal["annotation", "fact", "template"]
+    name: str
+    fields: list[tuple[str, Scalar | Expected | None]]  # a fact's arguments have no names
+    text: str | None
+
+
+class Expectation(Node, frozen=True):
+    place: Place
+    written: str
+    is_negated: bool
+    expected: Expected
+
+
+class TestCase(Node, frozen=True):
+    name: str
+    place: Place
+    text: str
+    metadata: dict[str, Scalar]
+    given: list[Expected]
+    expectations: list[Expectation]
+
+
+class Program(Node, frozen=True):
+    types: list[AnnotationType]
+    gazetteers: list[Gazetteer]
+    entries: Entries
+    sentence_words: SentenceWords
+    relations: list[Relation]
+    templates: list[TemplateType]
+    functions: dict[str, Index]  # those that the embedding program supplies, with their arities
+    stages: list[Stage]
+    tests: list[TestCase]

@@ -1,0 +1,72 @@
+"""What a ruleset finds in one document. Offsets count code points, and ends are exclusive."""
+
+from __future__ import annotations
+
+from typing import Any, TypeAlias
+
+import msgspec
+
+Scalar: TypeAlias = str | int | float | bool
+
+
+class Annotation(msgspec.Struct, gc=False):
+    type: str
+    start: int
+    end: int
+    text: str
+    rule: str
+    features: dict[str, Scalar]
+
+
+class Entity(msgspec.Struct, gc=False):
+    """Mentions that corefer. `name` is None if none of them is a name."""
+
+    type: str
+    name: str | None
+    mentions: list[tuple[int, int]]
+
+
+class Fact(msgspec.Struct, gc=False):
+    relation: str
+    args: list[Scalar]
+
+
+class Fill(msgspec.Struct, omit_defaults=True):
+    """One value of a slot, and the text that is its evidence.
+
+    A nested template has its `id` as `value`, with its `type` and `slots`.
+    """
+
+    value: Scalar
+    start: int | None = None
+    end: int | None = None
+    type: str | None = None
+    slots: dict[str, Fill | list[Fill]] | None = None
+
+
+class Template(msgspec.Struct):
+    type: str
+    id: str
+    slots: dict[str, Fill | list[Fill]]
+
+
+class Result(msgspec.Struct, omit_defaults=True):
+    id: str | int
+    annotations: list[Annotation]
+    entities: list[Entity]
+    facts: list[Fact]
+    templates: list[Template]
+    dropped_templates: int = 0  # those that lacked a required slot
+    unfit_values: int = 0  # those that a `number`, `one of` or template slot could not take
+
+    def to_dict(self) -> dict[str, Any]:
+        """The same data as a line of `--format jsonl`."""
+        data: dict[str, Any] = msgspec.to_builtins(self)
+        for entity in data["entities"]:
+            entity["mentions"] = [list(mention) for mention in entity["mentions"]]
+        return data
+
+
+def fills_of(slot: Fill | list[Fill]) -> list[Fill]:
+    """The values of a slot, whether or not it is declared `many`."""
+    return slot if isinstance(slot, list) else [slot]
