@@ -1,0 +1,1 @@
+"""The grammars of `.rules` files. Installed as `ruledsl.grammars`."""

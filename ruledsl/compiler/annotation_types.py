@@ -1,0 +1,71 @@
+"""The annotation types of a ruleset, and which of them the stages so far have made."""
+
+from __future__ import annotations
+
+from ruledsl.compiler.modules import is_prelude
+from ruledsl.compiler.symbols import BUILT_IN_PATTERNS, Symbols, a_kind
+from ruledsl.diagnostics import Label, Location, Report
+from ruledsl.program.program import AnnotationType
+from ruledsl.syntax import tree
+
+
+class AnnotationTypes:
+    def __init__(self, statements: list[tree.Statement], symbols: Symbols, report: Report) -> None:
+        self.inputs = {each.names[0].text for each in symbols.all_of(tree.Input)}
+        self.ids = {name: index for index, name in enumerate(sorted(self.inputs))}
+        self.available = set(self.inputs)
+        self._symbols = symbols
+        self._report = report
+        self._first_made: dict[str, Location] = {}
+        self._hidden: set[str] = set()
+        for phase in symbols.all_of(tree.Phase):
+            for name in self._made_by(phase):
+                self.ids.setdefault(name.text, len(self.ids))
+                if not is_prelude(phase.at.source):
+                    self._first_made.setdefault(name.text, name.at)
+        for statement in statements:
+            if isinstance(statement, tree.Hidden):
+                self._hidden.update(
+                    name.text for name in statement.names if self.require(name, anywhere=True) is not None
+                )
+
+    def finish_phase(self, phase: tree.Phase) -> None:
+        """A disabled rule counts too, so that the rules which build on it still compile."""
+        self.available.update(name.text for name in self._made_by(phase))
+
+    def name_of(self, type_id: int) -> str:
+        return list(self.ids)[type_id]
+
+    def exists(self, name: str) -> bool:
+        return name in self._first_made or name in self.inputs
+
+    def require(self, name: tree.Name, anywhere: bool = False, others: tuple[str, ...] = ()) -> int | None:
+        """The id of a type that an earlier stage (or, with `anywhere`, any) makes. `others` are suggested too."""
+        text = name.text
+        if text in self.available or (anywhere and self.exists(text)):
+            return self.ids[text]
+        if text in self._first_made:
+            help = "a phase sees only what earlier stages made: move this to a later phase"
+            made = Label(self._first_made[text], "it is first made here")
+            self._report.error("type-not-yet-made", f"no earlier stage makes `{text}`", name.at, help, made)
+        elif declared := self._symbols.find(name):
+            message = f"`{text}` is {a_kind(declared)}, not an annotation type"
+            self._report.error(
+                "wrong-kind", message, name.at, "name a type that a rule makes", Label(declared.at, "declared here")
+            )
+        else:
+            help = f"make it with `-> {text}` in an earlier phase, or declare `input {text}` if the caller supplies it"
+            known = [*self._first_made, *self.inputs, *others]
+            self._report.unknown("unknown-type", f"nothing makes an annotation `{text}`", name.at, known, help)
+        return None
+
+    def build(self) -> list[AnnotationType]:
+        return [AnnotationType(name, name in self.inputs, name in self._hidden) for name in self.ids]
+
+    def _made_by(self, phase: tree.Phase) -> list[tree.Name]:
+        names = [action.record.name for rule in phase.rules for action in rule.actions if isinstance(action, tree.Make)]
+        return [
+            name
+            for name in names
+            if name.text not in BUILT_IN_PATTERNS and isinstance(self._symbols.find(name), tree.Input | None)
+        ]

@@ -1,0 +1,118 @@
+"""Resolves the smallest parts of patterns: literals, regexes, shapes, lists, types and their feature tests."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from ruledsl.compiler import terms
+from ruledsl.compiler.context import Context
+from ruledsl.compiler.expressions import ExpressionCompiler
+from ruledsl.compiler.gazetteers import CASES, Case
+from ruledsl.compiler.symbols import BUILT_IN_PATTERNS, SHAPES
+from ruledsl.compiler.terms import Term
+from ruledsl.diagnostics import Location
+from ruledsl.program.expressions import Attribute, Expression, Variable
+from ruledsl.program.phases import LiteralTest, RegexTest, ShapeTest, SpanTest, TextTest
+from ruledsl.program.regexes import regex_fault
+from ruledsl.syntax import tree
+from ruledsl.text.lexicon import AS_WRITTEN_OR_CAPITALS, LOWER_WORD, TERMINATOR, TOKEN
+from ruledsl.text.tokenizer import tokenize
+
+ANY_TOKEN = terms.step(ShapeTest(TOKEN))
+
+
+class Atoms:
+    def __init__(self, context: Context, any_stage: bool) -> None:
+        self._context = context
+        self._report = context.report
+        self._any_stage = any_stage
+
+    def literal(self, node: tree.Literal) -> Term:
+        gazetteers = self._context.gazetteers
+        tokens = tokenize(node.text, gazetteers.lexicon)
+        if not tokens.count:
+            help = "white space is never a token: remove this, or write `~` for no white space"
+            self._report.error("empty-literal", "this literal has no tokens", node.at, help)
+            return ANY_TOKEN
+        case: Case = AS_WRITTEN_OR_CAPITALS
+        for modifier in node.modifiers:
+            case = CASES.get(modifier, case)
+        last = tokens.count - 1
+        # A final stop is an abbreviation's in "Hr.", but the sentence's in "done.".
+        is_abbreviation = last == 1 and tokens.has_shape(last, TERMINATOR) and not tokens.has_shape(0, LOWER_WORD)
+        if is_abbreviation or any(tokens.has_shape(token, TERMINATOR) for token in range(last)):
+            gazetteers.keep_in_one_sentence(node, case)
+        cases = [tokens.lexicon.case_of(word, case) for word in tokens.words]
+        spellings = [tokens.spelling(n) if cases[n] else tokens.key(n) for n in range(tokens.count)]
+        return terms.chain([terms.step(LiteralTest(*test)) for test in zip(spellings, cases, strict=True)])  # type: ignore[arg-type]
+
+    def regex(self, node: tree.Regex) -> Term:
+        if fault := regex_fault(node.pattern, self._context.limits):
+            cause, offset = fault
+            start = node.at.start + 1 + (offset or 0)
+            at = node.at if offset is None else Location(node.at.source, start, start + 1)
+            self._report.error(
+                "bad-regex", f"this regex is faulty: {cause}", at, "it follows the syntax of Python's `regex` module"
+            )
+        return terms.step(TextTest(node.pattern) if node.is_raw_text else RegexTest(node.pattern))
+
+    def shape(self, name: str) -> Term:
+        return terms.step(ShapeTest(SHAPES[name]))
+
+    def span_test(self, name: tree.Name) -> SpanTest | None:
+        context = self._context
+        if name.text.startswith("@"):
+            source = context.gazetteers.require(name)
+        elif name.text[0].islower() and not context.types.exists(name.text) and not context.symbols.is_declared(name):
+            fix = f'"{name.text}"'
+            help = f"to match the word, put it in quotes: `{fix}`"
+            self._report.error(
+                "unquoted-word", f"`{name.text}` is not a type, a `define` or a shape", name.at, help, fix=fix
+            )
+            return None
+        else:
+            known = () if name.text in context.types.available else self._pattern_names(name)
+            source = context.types.require(name, self._any_stage, known)
+        return None if source is None else SpanTest(name.text.startswith("@"), source)
+
+    def with_fields(self, term: Term, node: tree.Record, depth: int = 0) -> Term:
+        """Add the record's feature tests to the term, or to each of its choices."""
+        self._context.check_depth(depth, node.at)
+        steps = _choices(term)
+        tests = [
+            each.test for each in steps if isinstance(each, terms.Step) and isinstance(each.test, ShapeTest | SpanTest)
+        ]
+        if len(tests) < len(steps):
+            help = "put the tests on a type, list or shape inside it, or capture it and use `where`"
+            self._report.error("wrong-kind", f"`{node.name.text}` is a pattern, which has no features", node.at, help)
+            return term
+        owners = [self._context.name_of_source(test) if isinstance(test, SpanTest) else "Token" for test in tests]
+        conditions: list[Expression] = []
+        contents: list[tuple[SpanTest, bool]] = []
+        for field in node.fields:
+            if not isinstance(field, tree.FieldContains):
+                self._context.features.note_read(owners, field.name)
+                subject = Attribute(Variable(0), field.name.text)
+                conditions.append(ExpressionCompiler(self._context).field_test(subject, field))
+            elif any(isinstance(test, ShapeTest) for test in tests):
+                self._report.error(
+                    "wrong-kind",
+                    "a single token contains nothing",
+                    field.at,
+                    "write `text in @List`, or test an annotation",
+                )
+            elif inner := self.span_test(field.inner.name):
+                [tested] = _choices(self.with_fields(terms.step(inner), field.inner, depth + 1))
+                assert isinstance(tested, terms.Step)
+                assert isinstance(tested.test, SpanTest)
+                contents.append((tested.test, not field.is_negated))
+        tests = [replace(test, conditions=(*test.conditions, *conditions)) for test in tests]
+        tests = [replace(t, contents=(*t.contents, *contents)) if isinstance(t, SpanTest) else t for t in tests]
+        return terms.either([terms.step(test) for test in tests])
+
+    def _pattern_names(self, name: tree.Name) -> tuple[str, ...]:
+        return (*BUILT_IN_PATTERNS, *self._context.symbols.names(name.at.source, tree.Define, tree.Gazetteer))
+
+
+def _choices(term: Term) -> list[Term]:
+    return [choice for item in term.items for choice in _choices(item)] if isinstance(term, terms.Either) else [term]

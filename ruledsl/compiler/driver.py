@@ -1,0 +1,131 @@
+"""Runs the compiler's passes in order."""
+
+from __future__ import annotations
+
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from ruledsl.compiler.context import Context, TooLargeError, place_of
+from ruledsl.compiler.coref import compile_coref
+from ruledsl.compiler.features import ANY_FEATURE
+from ruledsl.compiler.modules import Modules, is_prelude
+from ruledsl.compiler.patterns import PatternCompiler
+from ruledsl.compiler.phases import compile_phase
+from ruledsl.compiler.sources import SourceStore, UnreadableError
+from ruledsl.compiler.strata import compile_infer
+from ruledsl.compiler.test_blocks import compile_test
+from ruledsl.diagnostics import Diagnostic, Location, Report, Source
+from ruledsl.errors import CompileError
+from ruledsl.limits import Limits
+from ruledsl.program.program import Merge, Program, SentenceWords, Stage
+from ruledsl.syntax import tree
+from ruledsl.text.folding import fold
+from ruledsl.text.phrases import PhraseTrie
+
+_FRAMES = 6_000  # enough for patterns nested several times as deep as the default limit
+_stack_lock = threading.RLock()
+
+
+class Compilation(NamedTuple):
+    program: Program
+    trie: PhraseTrie
+    warnings: list[Diagnostic]
+
+
+def compile_ruleset(store: SourceStore, main: str, limits: Limits) -> Compilation:
+    report = Report()
+    start = Location(Source(main, store.path_of(main), ""), 0, 0)
+    try:
+        with _deep_stack():
+            compilation = _compile(store, store.source(main), limits, report)
+        if compilation:
+            return compilation
+    except UnreadableError as error:
+        report.error("unreadable-file", f"cannot read {start.source.path}: {error}", start, "rules are a text file")
+    except RecursionError:
+        report.error("limit", "these rules are nested too deeply to compile", start, "split the deepest pattern up")
+    raise CompileError(report.diagnostics())
+
+
+@contextmanager
+def _deep_stack() -> Iterator[None]:
+    with _stack_lock:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(usual, _FRAMES))
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(usual)
+
+
+def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -> Compilation | None:
+    modules = Modules(store, report)
+    statements = modules.statements(main)
+    if report.error_count:  # names would be missing, and each use of them another error
+        return None
+    if all(is_prelude(statement.at.source) for statement in statements):
+        help = "write a `phase` with a `rule` in it; `ruledsl init` makes a small project to start from"
+        report.error("empty-ruleset", "there are no rules: the file is empty", Location(main, 0, 0), help)
+    context = Context(statements, store, report, limits)
+    stages = [stage for statement in statements if (stage := _compile_stage(statement, context))]
+    for define in context.symbols.all_of(tree.Define):
+        if define.at not in context.symbols.used:
+            with suppress(TooLargeError):
+                PatternCompiler(context, define.at, any_stage=True).check_define(define)
+    own_tests = [
+        each for each in statements if isinstance(each, tree.Test) and each.at.source.name in modules.own_files
+    ]
+    tests = [case for test in own_tests for case in compile_test(test, context)]
+    _check_features(context)
+    if report.error_count:
+        return None
+    gazetteers, entries, trie = context.gazetteers.build()
+    program = Program(
+        types=context.types.build(),
+        gazetteers=gazetteers,
+        entries=entries,
+        sentence_words=_sentence_words(context),
+        relations=context.relations.relations,
+        templates=context.templates.templates,
+        functions={each.name.text: len(each.parameters) for each in context.symbols.all_of(tree.Function)},
+        stages=stages,
+        tests=tests,
+    )
+    return Compilation(program, trie, report.diagnostics())
+
+
+def _compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
+    match statement:
+        case tree.Phase() if not is_prelude(statement.at.source):
+            phase = compile_phase(statement, context)
+            context.types.finish_phase(statement)
+            return phase
+        case tree.Coref():
+            return compile_coref(statement, context)
+        case tree.Infer():
+            return compile_infer(statement, context)
+        case tree.Merge() if (template := context.templates.require(statement.name)) is not None:
+            on = [context.templates.slot_index(template, name) or 0 for name in statement.on]
+            return Merge(
+                place_of(statement.at), template, on, int(statement.within.value) if statement.within else None
+            )
+    return None
+
+
+def _check_features(context: Context) -> None:
+    for name in context.types.inputs:
+        context.features.note_set(name, [ANY_FEATURE])
+    for entries in context.gazetteers.lists.values():
+        for listing in entries.listings:
+            context.features.note_set(entries.name, set().union(*filter(None, listing.features)))
+    if not context.report.error_count:
+        context.features.check(context.report)
+
+
+def _sentence_words(context: Context) -> SentenceWords:
+    names = ("@TitleAbbreviation", "@Abbreviation", "@NumberLabel", "@SentenceOpener")
+    lists = [context.gazetteers.from_prelude(name).entries() for name in names]
+    return SentenceWords(*[[fold(text).strip().removesuffix(".") for text, _ in entries] for entries in lists])

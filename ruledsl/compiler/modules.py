@@ -1,0 +1,89 @@
+"""Follows `use`, and gives all the statements of a ruleset in the order in which they take effect."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from ruledsl.compiler.sources import SourceStore, UnreadableError
+from ruledsl.diagnostics import Label, Location, Report, Source, listing, nearest
+from ruledsl.shipped import SHIPPED, shipped_names
+from ruledsl.syntax import tree
+from ruledsl.syntax.parser import parse
+
+# Every ruleset has the first, and one with `coref` the second. Its own names hide theirs.
+SENTENCE_PRELUDE = SHIPPED + "prelude/sentences.rules"
+COREF_PRELUDE = SHIPPED + "prelude/coref.rules"
+
+
+class Modules:
+    def __init__(self, store: SourceStore, report: Report) -> None:
+        self.own_files: set[str] = set()  # the main file, and those that it uses by path
+        self._store = store
+        self._report = report
+        self._seen: set[str] = set()
+
+    def statements(self, main: Source) -> list[tree.Statement]:
+        statements: list[tree.Statement] = []
+        self.own_files.add(main.name)
+        open_files = [(main, self._parsed(main))]
+        while open_files:
+            statement = next(open_files[-1][1], None)
+            if statement is None:
+                open_files.pop()
+            elif not isinstance(statement, tree.Use):
+                statements.append(statement)
+            elif used := self._used(statement, [source for source, _ in open_files]):
+                open_files.append((used, self._parsed(used)))
+        preludes = [SENTENCE_PRELUDE, *[COREF_PRELUDE] * any(isinstance(each, tree.Coref) for each in statements)]
+        return [each for name in preludes for each in self._parsed(self._store.source(name))] + statements
+
+    def _parsed(self, source: Source) -> Iterator[tree.Statement]:
+        self._seen.add(source.name)
+        return iter(parse(source, self._report))
+
+    def _used(self, use: tree.Use, chain: list[Source]) -> Source | None:
+        if isinstance(use.target, tree.String):
+            name = self._store.name_beside(use.at.source, use.target.value)
+            if use.at.source.name in self.own_files:
+                self.own_files.add(name)
+        elif shipped := self._store.name_of_shipped(use.target.text):
+            name = shipped
+        else:
+            help = f'the shipped ones are {listing(shipped_names())}; your own file goes in quotes: `use "x.rules"`'
+            self._report.unknown(
+                "unknown-ruleset", f"no shipped ruleset is named `{use.target.text}`", use.at, shipped_names(), help
+            )
+            return None
+        if any(source.name == name for source in chain):
+            route = " -> ".join([*(source.path for source in chain), self._store.path_of(name)])
+            self._report.error(
+                "circular-use",
+                f"files use each other: {route}",
+                use.at,
+                "move what they share into a file that both use",
+            )
+        return None if name in self._seen else read_named(self._store, name, use.at, self._report)
+
+
+def read_named(store: SourceStore, name: str, at: Location, report: Report) -> Source | None:
+    """The file that the rules name at `at`, or None and an error."""
+    try:
+        return store.source(name)
+    except UnreadableError as error:
+        near = nearest(posixpath.basename(name), store.siblings_of(name), cutoff=0.8)
+        help = (
+            f"did you mean `{near}`?"
+            if near
+            else "a path is relative to the file that holds it, and the file must be text"
+        )
+        report.error("unreadable-file", f"cannot read {store.path_of(name)}: {error}", at, help)
+        return None
+
+
+def is_prelude(source: Source) -> bool:
+    return source.name in (SENTENCE_PRELUDE, COREF_PRELUDE)
+
+
+def first_here(at: Location) -> Label:
+    return Label(at, "first here")

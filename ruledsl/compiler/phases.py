@@ -1,0 +1,58 @@
+"""Compiles a phase."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import get_args
+
+from ruledsl.compiler.automata import build_automata
+from ruledsl.compiler.context import Context, TooLargeError, place_of
+from ruledsl.compiler.modules import first_here
+from ruledsl.compiler.rules import RuleCompiler
+from ruledsl.compiler.terms import Term
+from ruledsl.diagnostics import Location, listing
+from ruledsl.program.phases import Mode, Phase, Rule, Unit
+from ruledsl.syntax import tree
+
+_MODES: dict[str, Mode] = {mode: mode for mode in get_args(Mode)}
+_UNITS: dict[str, Unit] = {unit: unit for unit in get_args(Unit)}
+
+
+def compile_phase(phase: tree.Phase, context: Context) -> Phase:
+    rules: list[Rule] = []
+    patterns: list[Term] = []
+    places: dict[str, Location] = {}
+    for written in phase.rules:
+        name = written.name.text
+        if places.setdefault(name, written.at) is not written.at:
+            message = f"phase `{phase.name.text}` has two rules named `{name}`"
+            context.report.error("declared-twice", message, written.at, "rename one", first_here(places[name]))
+        if written.at not in context.symbols.disabled and context.state_count <= context.limits.total_states:
+            with suppress(TooLargeError):
+                rule, pattern = RuleCompiler(context, written).compile_rule()
+                context.state_count += pattern.size
+                if context.state_count > context.limits.total_states:
+                    raise context.exceed(
+                        "total_states",
+                        "the rules up to here need more states than",
+                        written.at,
+                        "use gazetteers for many literals",
+                    )
+                rules.append(rule)
+                patterns.append(pattern)
+    mode, scope = _mode(phase, context), _scope(phase, context)
+    tests, automata = build_automata([] if context.report.error_count else patterns)
+    return Phase(phase.name.text, place_of(phase.at), mode, scope, rules, tests, automata)
+
+
+def _mode(phase: tree.Phase, context: Context) -> Mode:
+    if phase.mode and phase.mode.text not in _MODES:
+        message = f"there is no mode `{phase.mode.text}`"
+        context.report.unknown("unknown-option", message, phase.mode.at, _MODES, f"write {listing(_MODES, 'or')}")
+    return _MODES.get(phase.mode.text, "longest") if phase.mode else "longest"
+
+
+def _scope(phase: tree.Phase, context: Context) -> Unit | int:
+    if phase.scope is None:
+        return "sentence"
+    return _UNITS.get(phase.scope.text) or context.types.require(phase.scope, others=tuple(_UNITS)) or 0

@@ -1,0 +1,78 @@
+"""Gives the compiler its files, and remembers them for the `.rulec`.
+
+Files are named relative to the main file, so that a compiled ruleset is the same wherever it was compiled.
+"""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from pathlib import Path
+
+from ruledsl.diagnostics import Source
+from ruledsl.formats.decoding import NotTextError, decode, with_plain_newlines
+from ruledsl.limits import how_to_raise
+from ruledsl.shipped import SHIPPED, candidate_paths, shipped_file, shipped_path
+
+
+class UnreadableError(Exception):
+    """The message completes "cannot read FILE: "."""
+
+
+class SourceStore:
+    def __init__(self, folder: Path | None, files: dict[str, bytes], most_bytes: int) -> None:
+        """Reads from `files` first, and then, if there is one, from `folder`."""
+        self.files_read: dict[str, bytes] = {}
+        self._folder = folder
+        self._given = files
+        self._bytes_left = most_bytes
+        self._sources: dict[str, Source] = {}
+
+    def name_beside(self, source: Source, written: str) -> str:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(source.name), written.replace("\\", "/")))
+
+    def name_of_shipped(self, ruleset: str) -> str | None:
+        carried = (SHIPPED + path for path in candidate_paths(ruleset) if SHIPPED + path in self._given)
+        installed = shipped_path(ruleset)
+        return next(carried, installed and SHIPPED + installed)
+
+    def path_of(self, name: str) -> str:
+        return name if name.startswith(SHIPPED) or self._folder is None else os.path.normpath(self._folder / name)
+
+    def siblings_of(self, name: str) -> list[str]:
+        try:
+            return os.listdir(Path(self.path_of(name)).parent) if self._folder else []
+        except (OSError, ValueError):
+            return []
+
+    def source(self, name: str) -> Source:
+        if name not in self._sources:
+            try:
+                text = with_plain_newlines(decode(self.read(name)))
+            except NotTextError as error:
+                raise UnreadableError(error) from None
+            self._sources[name] = Source(name, self.path_of(name), text)
+        return self._sources[name]
+
+    def read(self, name: str) -> bytes:
+        if name not in self.files_read:
+            data = self._given[name] if name in self._given else self._read_file(name)
+            self._bytes_left -= len(data)
+            if self._bytes_left < 0:
+                raise UnreadableError(
+                    f"the ruleset's files exceed the limit `source_bytes`; {how_to_raise('source_bytes')}"
+                )
+            self.files_read[name] = data
+        return self.files_read[name]
+
+    def _read_file(self, name: str) -> bytes:
+        if self._folder is None and not name.startswith(SHIPPED):
+            raise UnreadableError("there is no such file")
+        file = shipped_file(name.removeprefix(SHIPPED)) if name.startswith(SHIPPED) else Path(self.path_of(name))
+        try:
+            if not file.is_file():
+                raise UnreadableError("it is a folder" if file.is_dir() else "there is no such file")
+            with file.open("rb") as stream:
+                return stream.read(min(self._bytes_left, file.stat().st_size) + 1)
+        except OSError as error:
+            raise UnreadableError((error.strerror or str(error)).lower()) from None

@@ -1,0 +1,199 @@
+"""The names that a ruleset declares, with `extend` and `disable` applied."""
+
+from __future__ import annotations
+
+from typing import TypeAlias, TypeVar
+
+from ruledsl.compiler.modules import first_here, is_prelude
+from ruledsl.diagnostics import Location, Report, Source
+from ruledsl.syntax import tree
+from ruledsl.text import lexicon
+
+SHAPES = {
+    "Token": lexicon.TOKEN,
+    "Word": lexicon.WORD,
+    "Number": lexicon.NUMBER,
+    "Punct": lexicon.PUNCT,
+    "CapitalizedWord": lexicon.CAPITALIZED_WORD,
+    "TitleWord": lexicon.TITLE_WORD,
+    "CapitalLetter": lexicon.CAPITAL_LETTER,
+    "UpperWord": lexicon.UPPER_WORD,
+    "LowerWord": lexicon.LOWER_WORD,
+}
+BUILT_IN_PATTERNS = (*SHAPES, "LineStart", "LineEnd")
+
+Declared: TypeAlias = tree.Gazetteer | tree.Define | tree.Template | tree.Function | tree.Phase | tree.Input
+Kind = TypeVar("Kind", bound=Declared)
+
+_KIND_NAMES: dict[object, str] = {
+    tree.Gazetteer: "list",
+    tree.Define: "`define`",
+    tree.Template: "template",
+    tree.Function: "function",
+    tree.Phase: "phase",
+    tree.Input: "input type",
+}
+_PUBLIC, _PRELUDE = "", "prelude"
+
+
+class Symbols:
+    """Phases and functions each have names of their own; all else shares one set of names."""
+
+    def __init__(self, statements: list[tree.Statement], report: Report) -> None:
+        self.declared: list[Declared] = []
+        self.list_changes: dict[Location, list[tree.ExtendList]] = {}  # by the list's place
+        self.disabled: set[Location] = set()  # the places of rules
+        self.used: set[Location] = set()
+        self.private: set[Location] = set()
+        self._report = report
+        self._scopes: dict[object, dict[tuple[object, str], Declared]] = {}
+        for statement in statements:
+            self._declare(statement)
+        for statement in statements:
+            self._extend(statement)
+        for statement in statements:
+            if isinstance(statement, tree.Disable):
+                for name in statement.names:
+                    self._disable(name)
+
+    def find(self, name: tree.Name, kind: type[tree.Node] = tree.Define) -> Declared | None:
+        """What the name means where it stands, among those that share their names with `kind`."""
+        found = self._peek(name, kind)
+        if found:
+            self.used.add(found.at)
+        return found
+
+    def is_declared(self, name: tree.Name) -> bool:
+        return self._peek(name, tree.Define) is not None
+
+    def require(self, name: tree.Name, kind: type[Kind]) -> Kind | None:
+        found = self.find(name, kind)
+        if isinstance(found, kind):
+            return found
+        what = _KIND_NAMES[kind]
+        if found:
+            self._report.error(
+                "wrong-kind",
+                f"`{name.text}` is {a_kind(found)}, not a {what}",
+                name.at,
+                f"name a {what} here",
+                first_here(found.at),
+            )
+        else:
+            hidden = next(
+                (each for each in self.declared if isinstance(each, kind) and name_of(each) == name.text), None
+            )
+            help = f"it is `private` to {hidden.at.source.path}" if hidden else _how_to_declare(name.text, kind)
+            code = f"unknown-{what.strip('`')}"
+            self._report.unknown(
+                code, f"there is no {what} `{name.text}`", name.at, self.names(name.at.source, kind), help
+            )
+        return None
+
+    def names(self, source: Source, *kinds: type[tree.Node]) -> list[str]:
+        scopes = self._visible_from(source)
+        return [name for scope in scopes for (_, name), found in scope.items() if isinstance(found, kinds)]
+
+    def all_of(self, kind: type[Kind]) -> list[Kind]:
+        return [each for each in self.declared if isinstance(each, kind)]
+
+    def from_prelude(self, name: str, kind: type[Kind]) -> Kind:
+        found = self._scopes[_PRELUDE][_family(kind), name]
+        assert isinstance(found, kind)
+        return found
+
+    def declare_list(self, name: tree.Name) -> None:
+        """A list that only `add` fills needs no declaration."""
+        self._add(name, tree.Gazetteer(name.at, name, [], []), False)
+
+    def _peek(self, name: tree.Name, kind: type[tree.Node]) -> Declared | None:
+        key = (_family(kind), name.text)
+        return next((scope[key] for scope in self._visible_from(name.at.source) if key in scope), None)
+
+    def _visible_from(self, source: Source) -> list[dict[tuple[object, str], Declared]]:
+        owners = [_PRELUDE] if is_prelude(source) else [source, _PUBLIC, _PRELUDE]
+        return [self._scopes[owner] for owner in owners if owner in self._scopes]
+
+    def _declare(self, statement: tree.Statement) -> None:
+        is_private = isinstance(statement, tree.Private)
+        declaration = statement.declaration if isinstance(statement, tree.Private) else statement
+        if isinstance(declaration, tree.Input):
+            for name in declaration.names:
+                self._add(name, tree.Input(name.at, [name]), is_private)
+        elif isinstance(declaration, Declared):
+            self._add(declaration.name, declaration, is_private)
+
+    def _add(self, name: tree.Name, declared: Declared, is_private: bool) -> None:
+        source, key = name.at.source, (_family(type(declared)), name.text)
+        if key[0] is None and name.text in BUILT_IN_PATTERNS:
+            self._report.error("declared-twice", f"`{name.text}` is built in", name.at, "choose another name")
+            return
+        owner = _PRELUDE if is_prelude(source) else source if is_private else _PUBLIC
+        rivals = [self._scopes.get(each, {}).get(key) for each in ([owner] if owner == _PRELUDE else [source, _PUBLIC])]
+        # A private name may hide another file's, but not one of its own file.
+        earlier = next((each for each in rivals if each and (not is_private or each.at.source is source)), None)
+        if earlier is None:
+            self._scopes.setdefault(owner, {})[key] = declared
+            self.declared.append(declared)
+            if is_private:
+                self.private.add(declared.at)
+        elif not (
+            isinstance(earlier, tree.Input) and isinstance(declared, tree.Input) and earlier.at.source is not source
+        ):
+            verb = {tree.Gazetteer: "extend", tree.Phase: "extend phase"}.get(type(declared))
+            help = f"rename one, or add to the first with `{verb} {name.text} {{ ... }}`" if verb else "rename one"
+            self._report.error(
+                "declared-twice", f"`{name.text}` is declared twice", name.at, help, first_here(earlier.at)
+            )
+
+    def _extend(self, change: tree.Statement) -> None:
+        if isinstance(change, tree.ExtendList) and (listed := self._extended(change.name, tree.Gazetteer)):
+            self.list_changes.setdefault(listed.at, []).append(change)
+        elif isinstance(change, tree.ExtendPhase) and (phase := self._extended(change.name, tree.Phase)):
+            phase.rules[:0] = change.rules
+        elif isinstance(change, tree.ExtendDefine) and (define := self._extended(change.name, tree.Define)):
+            define.pattern = tree.Alternatives(define.pattern.at, [change.pattern, define.pattern])
+        elif isinstance(change, tree.ExtendTemplate) and (template := self._extended(change.name, tree.Template)):
+            template.slots += change.slots
+
+    def _extended(self, name: tree.Name, kind: type[Kind]) -> Kind | None:
+        found = self.require(name, kind)
+        if found:
+            self.used.discard(found.at)
+        return found
+
+    def _disable(self, name: tree.Name) -> None:
+        phase_name, _, rule_name = name.text.partition(".")
+        at = name.at
+        phase = self.require(
+            tree.Name(Location(at.source, at.start, at.start + len(phase_name)), phase_name), tree.Phase
+        )
+        if phase:
+            rules = [rule for rule in phase.rules if rule_name in ("", rule.name.text)]
+            self.disabled.update(rule.at for rule in rules)
+            if rule_name and not rules:
+                known = [f"{phase_name}.{rule.name.text}" for rule in phase.rules]
+                message = f"phase `{phase_name}` has no rule `{rule_name}`"
+                self._report.unknown("unknown-rule", message, at, known, f"its rules are written at {phase.at}")
+
+
+def name_of(declared: Declared) -> str:
+    return declared.names[0].text if isinstance(declared, tree.Input) else declared.name.text
+
+
+def a_kind(declared: Declared) -> str:
+    return f"{'an' if isinstance(declared, tree.Input) else 'a'} {_KIND_NAMES[type(declared)]}"
+
+
+def _family(kind: type[tree.Node]) -> object:
+    return kind if kind in (tree.Phase, tree.Function) else None
+
+
+def _how_to_declare(name: str, kind: type[tree.Node]) -> str:
+    forms: dict[object, str] = {
+        tree.Gazetteer: f'gazetteer {name} {{ "..." }}',
+        tree.Define: f"define {name} = ...",
+        tree.Template: f"template {name} {{ ... }}",
+        tree.Function: f"function {name}(text)",
+    }
+    return f"declare it with `{forms[kind]}`" if kind in forms else "check the name, or `use` the file that has it"

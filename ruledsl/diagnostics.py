@@ -1,0 +1,162 @@
+"""What the compiler says about rules. Terminal text and JSON both derive from this data."""
+
+from __future__ import annotations
+
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, Literal
+
+import msgspec
+
+_WIDEST_EXCERPT = 140
+_MOST_DIAGNOSTICS = 200
+
+
+class Source:
+    """A file of rules or entries. `name` is its name within the ruleset; `path` is how messages name it."""
+
+    def __init__(self, name: str, path: str, text: str) -> None:
+        self.name = name
+        self.path = path
+        self.text = text
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        """Both count from 1."""
+        line = bisect_right(self.line_starts, offset)
+        return line, offset - self.line_starts[line - 1] + 1
+
+    def line(self, number: int) -> str:
+        return self.text[self.line_starts[number - 1] : self.line_starts[number] - 1]
+
+
+class Location(msgspec.Struct, frozen=True, gc=False):
+    source: Source
+    start: int
+    end: int
+
+    def to(self, other: Location) -> Location:
+        return Location(self.source, self.start, other.end)
+
+    @property
+    def line(self) -> int:
+        return self.source.line_and_column(self.start)[0]
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def __str__(self) -> str:
+        return "{}:{}:{}".format(self.source.path, *self.source.line_and_column(self.start))
+
+
+class Label(msgspec.Struct, frozen=True):
+    at: Location
+    message: str = ""
+
+
+class Diagnostic(msgspec.Struct, frozen=True):
+    """`replacement`, if there is one, is text that mends the fault when put in place of `at`."""
+
+    severity: Literal["error", "warning"]
+    code: str
+    message: str
+    at: Location
+    help: str
+    related: tuple[Label, ...] = ()
+    replacement: str | None = None
+
+    def render(self) -> str:
+        labels = [Label(self.at), *self.related]
+        margin = " " * len(str(max(label.at.line for label in labels)))
+        lines = [f"{self.severity}[{self.code}]: {self.message}"]
+        for label in labels:
+            is_primary = label is labels[0]
+            excerpt, indent, width = _excerpt(label.at)
+            lines += [
+                f"{margin}{'-->' if is_primary else ':::'} {label.at}",
+                f"{margin} |",
+                f"{label.at.line:>{len(margin)}} | {excerpt}".rstrip(),
+                f"{margin} | {' ' * indent}{('^' if is_primary else '-') * width} {label.message}".rstrip(),
+            ]
+        return "\n".join([*lines, f"{margin} = help: {self.help}", ""])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "severity": self.severity,
+            "code": self.code,
+            "message": self.message,
+            **_position(self.at),
+            "help": self.help,
+            "replacement": self.replacement,
+            "related": [{"message": label.message, **_position(label.at)} for label in self.related],
+        }
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+class Report:
+    """Collects diagnostics, each once, so that compiling can go on after a mistake."""
+
+    def __init__(self) -> None:
+        self.error_count = 0
+        self._found: dict[tuple[str, Location, str], Diagnostic] = {}
+
+    def error(self, code: str, message: str, at: Location, help: str, *related: Label, fix: str | None = None) -> None:
+        self.error_count += 1
+        self._found.setdefault((code, at, message), Diagnostic("error", code, message, at, help, related, fix))
+
+    def warning(
+        self, code: str, message: str, at: Location, help: str, *related: Label, fix: str | None = None
+    ) -> None:
+        self._found.setdefault((code, at, message), Diagnostic("warning", code, message, at, help, related, fix))
+
+    def unknown(self, code: str, message: str, at: Location, known: Iterable[str], otherwise: str) -> None:
+        """An error for the name at `at`, with the nearest known name as its fix."""
+        # Each search reads every name, so a flood of errors goes without.
+        near = nearest(at.text, known) if self.error_count < _MOST_DIAGNOSTICS else None
+        self.error(code, message, at, f"did you mean `{near}`?" if near else otherwise, fix=near)
+
+    def diagnostics(self) -> list[Diagnostic]:
+        files = {source: n for n, source in enumerate(dict.fromkeys(each.at.source for each in self._found.values()))}
+        return sorted(self._found.values(), key=lambda each: (files[each.at.source], each.at.start))
+
+
+def nearest(name: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    from difflib import get_close_matches
+
+    by_lower_case = {each.lower(): each for each in sorted(known) if each != name}
+    matches = get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=cutoff)
+    return by_lower_case[matches[0]] if matches else None
+
+
+def listing(names: Iterable[str], conjunction: str = "and") -> str:
+    quoted = [f"`{name}`" for name in names]
+    return f"{', '.join(quoted[:-1])} {conjunction} {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)
+
+
+def _position(at: Location) -> dict[str, Any]:
+    (line, column), (end_line, end_column) = at.source.line_and_column(at.start), at.source.line_and_column(at.end)
+    return {"file": at.source.path, "line": line, "column": column, "end_line": end_line, "end_column": end_column}
+
+
+def _excerpt(at: Location) -> tuple[str, int, int]:
+    """The line as it is shown, and the indent and width of its underline."""
+    number, column = at.source.line_and_column(at.start)
+    line = at.source.line(number)
+    left = 0 if len(line) <= _WIDEST_EXCERPT else max(0, column - 1 - _WIDEST_EXCERPT // 3)
+    shown = "".join(c if c.isprintable() else " " for c in line[left : left + _WIDEST_EXCERPT])
+    start = column - 1 - left
+    lead, tail = "…" * (left > 0), "…" * (left + _WIDEST_EXCERPT < len(line))
+    return lead + shown + tail, _width(lead + shown[:start]), max(1, _width(shown[start : start + at.end - at.start]))
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

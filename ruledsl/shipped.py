@@ -1,0 +1,33 @@
+"""Finds the rulesets that come with the package."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+# How the names of shipped files begin, in messages and compiled rulesets.
+SHIPPED = "<ruledsl>/"
+
+
+def shipped_file(path: str) -> Path:
+    return Path(import_module("ruledsl.rulesets").__path__[0], path)
+
+
+def shipped_path(name: str) -> str | None:
+    """`std.names` is `std/names.rules`, and `business` is `business/main.rules`."""
+    if re.fullmatch(r"\w{1,50}(\.\w{1,50}){0,5}", name):
+        for path in candidate_paths(name):
+            if shipped_file(path).is_file():
+                return path
+    return None
+
+
+def candidate_paths(name: str) -> list[str]:
+    stem = name.replace(".", "/")
+    return [f"{stem}.rules", f"{stem}/main.rules"]
+
+
+def shipped_names() -> list[str]:
+    root = shipped_file("")
+    return sorted(file.parent.name for file in root.glob("*/main.rules")) + sorted(
+        f"std.{file.stem}" for file in root.glob("std/*.rules")
+    )

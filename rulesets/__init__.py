@@ -1,0 +1,1 @@
+"""The shipped rulesets. Installed as `ruledsl.rulesets`."""
