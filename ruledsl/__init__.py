@@ -1,0 +1,30 @@
+"""A compiler and engine for information-extraction rules."""
+
+from ruledsl.errors import CompileError, DocumentError, Error, LimitError, LoadError, UsageError
+from ruledsl.limits import Limits
+from ruledsl.loading import compile, compile_file, load
+from ruledsl.results import Annotation, Entity, Fact, Fill, Result, Template
+from ruledsl.ruleset import Ruleset
+from ruledsl.version import IS_COMPILED, __version__
+
+__all__ = [
+    "IS_COMPILED",
+    "Annotation",
+    "CompileError",
+    "DocumentError",
+    "Entity",
+    "Error",
+    "Fact",
+    "Fill",
+    "LimitError",
+    "Limits",
+    "LoadError",
+    "Result",
+    "Ruleset",
+    "Template",
+    "UsageError",
+    "__version__",
+    "compile",
+    "compile_file",
+    "load",
+]

@@ -1,0 +1,1 @@
+"""Reads documents and tables, and writes results."""

@@ -1,0 +1,111 @@
+"""The ways to get a `Ruleset`. The compiler is imported only by those that need it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from ruledsl.errors import CompileError, LoadError
+from ruledsl.limits import Limits, as_limits
+from ruledsl.program import rulec
+from ruledsl.program.validate import validated_trie
+from ruledsl.ruleset import Functions, Ruleset
+from ruledsl.shipped import SHIPPED, shipped_file, shipped_names, shipped_path
+from ruledsl.version import __version__
+
+LimitSettings = Limits | Mapping[str, object] | None
+
+
+def compile(
+    source: str,
+    *,
+    name: str = "<rules>",
+    folder: str | os.PathLike[str] = ".",
+    functions: Functions | None = None,
+    limits: LimitSettings = None,
+) -> Ruleset:
+    """Compile rules given as text. Messages call them `name`, and the files that they name lie in `folder`."""
+    files = {name: source.encode("utf-8-sig", "replace")}
+    return _compile(name, Path(folder), files, functions, as_limits(limits))
+
+
+def compile_file(
+    path: str | os.PathLike[str], *, functions: Functions | None = None, limits: LimitSettings = None
+) -> Ruleset:
+    """Compile a `.rules` file, with the files and lists that it uses."""
+    file = Path(path)
+    return _compile(file.name, file.parent, {file.name: _read(file)}, functions, as_limits(limits))
+
+
+def load(
+    source: str | os.PathLike[str] | bytes, *, functions: Functions | None = None, limits: LimitSettings = None
+) -> Ruleset:
+    """Open a `.rulec` file or its bytes, a shipped ruleset by its name, or a `.rules` file."""
+    settings = as_limits(limits)
+    if isinstance(source, bytes):
+        return _open(source, "the compiled ruleset", functions, settings)
+    file = Path(source)
+    if isinstance(source, str) and not os.path.isfile(file) and (shipped := shipped_path(source)):
+        built = shipped_file(shipped + "c")
+        if built.is_file():
+            return _open(built.read_bytes(), source, functions, settings)
+        return _compile(SHIPPED + shipped, None, {}, functions, settings)
+    if file.suffix.lower() == ".rules":
+        return compile_file(file, functions=functions, limits=settings)
+    if not os.path.exists(file) and (not file.suffix or file.stem == "std"):
+        raise LoadError(f"there is no file or shipped ruleset `{source}`. Shipped: {', '.join(shipped_names())}")
+    return _open(_read(file), str(file), functions, settings)
+
+
+def is_up_to_date(compiled: Path, rules: Path, limits: Limits) -> bool:
+    """Whether compiling `rules` now would give the file `compiled` again."""
+    try:
+        sections = rulec.split(compiled.read_bytes(), str(compiled))
+        sources = rulec.unpack_sources(sections.sources, str(compiled), limits.source_bytes)
+        return (sources.main, sources.release) == (rules.name, __version__) and all(
+            (shipped_file(name.removeprefix(SHIPPED)) if name.startswith(SHIPPED) else rules.parent / name).read_bytes()
+            == data
+            for name, data in sources.files.items()
+        )
+    except (OSError, ValueError, LoadError):
+        return False
+
+
+def _read(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise LoadError(f"cannot read {file}: {(error.strerror or str(error)).lower()}") from None
+
+
+def _compile(
+    main: str, folder: Path | None, files: dict[str, bytes], functions: Functions | None, limits: Limits
+) -> Ruleset:
+    from ruledsl.compiler.driver import compile_ruleset
+    from ruledsl.compiler.sources import SourceStore
+
+    store = SourceStore(folder, files, limits.source_bytes)
+    program, trie, warnings = compile_ruleset(store, main, limits)
+    usual = Limits()
+    raised = {name: value for name, value in msgspec.structs.asdict(limits).items() if value != getattr(usual, name)}
+    sources = rulec.Sources(main, store.files_read, raised, __version__)
+    return Ruleset(program, trie, sources, functions or {}, limits, warnings)
+
+
+def _open(data: bytes, name: str, functions: Functions | None, limits: Limits) -> Ruleset:
+    sections = rulec.split(data, name)
+    if sections.program_format == rulec.PROGRAM_FORMAT:
+        program = rulec.decode_program(sections.program, name)
+        return Ruleset(program, validated_trie(program, name, limits), sections.sources, functions or {}, limits, [])
+    sources = rulec.unpack_sources(sections.sources, name, limits.source_bytes)
+    own = {key: value for key, value in sources.limits.items() if key in Limits.__struct_fields__}
+    try:
+        recompiled = _compile(sources.main, None, sources.files, None, as_limits(own))
+    except CompileError as error:
+        raise LoadError(
+            f"{name} is from ruledsl {sources.release}, and this one cannot compile its rules:\n{error}"
+        ) from error
+    return Ruleset(recompiled.program, recompiled.trie, sections.sources, functions or {}, limits, [])

@@ -1,0 +1,134 @@
+"""A compiled ruleset, as a program that embeds it sees it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ruledsl.documents import Document, InputAnnotation, as_document, checked_annotations
+from ruledsl.engine.runner import Runner
+from ruledsl.errors import DocumentError, UsageError
+from ruledsl.formats.atomic import atomic_output
+from ruledsl.limits import Limits
+from ruledsl.program import rulec
+from ruledsl.program.program import Program
+from ruledsl.results import Result
+from ruledsl.text.phrases import PhraseTrie
+
+if TYPE_CHECKING:
+    from ruledsl.diagnostics import Diagnostic
+
+Functions: TypeAlias = Mapping[str, Callable[..., object]]
+
+
+class Ruleset:
+    """Made by `compile`, `compile_file` or `load`. Threads may share one, and it can be pickled."""
+
+    def __init__(
+        self,
+        program: Program,
+        trie: PhraseTrie,
+        sources: rulec.Sources | bytes,
+        functions: Functions,
+        limits: Limits,
+        warnings: list[Diagnostic],
+    ) -> None:
+        for name in functions:
+            if name not in program.functions:
+                raise UsageError(f"the rules declare no `function {name}(...)`, so they would never call the one given")
+        self.program = program
+        self.trie = trie
+        self.limits = limits
+        self.warnings = warnings
+        self.functions = dict(functions)
+        self._sources = sources
+        self._input_types = {each.name: index for index, each in enumerate(program.types) if each.is_input}
+        self._idle_runners: list[Runner] = []
+
+    def extract(
+        self,
+        text: str,
+        *,
+        id: str | int = "doc",
+        metadata: Mapping[str, object] | None = None,
+        annotations: Iterable[InputAnnotation] = (),
+    ) -> Result:
+        """Run the rules over one text. `metadata` is `document.NAME`; `annotations` are the `input` types."""
+        return self.process(Document(id, text, metadata or {}, annotations))
+
+    def extract_many(
+        self,
+        texts: Iterable[str | Mapping[str, Any]],
+        *,
+        jobs: int = 1,
+        on_error: Callable[[DocumentError], object] | None = None,
+    ) -> Iterator[Result]:
+        """Results in order, as they are ready. An item is a text, or a mapping like a line of JSONL input.
+
+        A document that fails raises `DocumentError`, unless `on_error` takes it instead.
+        """
+        from ruledsl.parallel import process_all
+
+        if isinstance(texts, str):
+            raise UsageError("`extract_many` takes several texts; for one, call `extract`")
+        documents = (as_document(item, str(number), f"item {number}") for number, item in enumerate(texts, 1))
+        for outcome in process_all(self.process, documents, jobs):
+            if not isinstance(outcome, DocumentError):
+                yield outcome
+            elif on_error is None:
+                raise outcome
+            else:
+                on_error(outcome)
+
+    def process(self, document: Document) -> Result:
+        with self.running(document) as (runner, arguments):
+            return runner.extract(document.id, *arguments)
+
+    @contextmanager
+    def running(self, document: Document) -> Iterator[tuple[Runner, tuple[str, Mapping[str, object], list[Any]]]]:
+        """Lend a runner that no other thread has, with the document as its arguments."""
+        try:
+            runner = self._idle_runners.pop()
+        except IndexError:
+            runner = Runner(self.program, self.trie, self.limits, self.functions)
+        try:
+            if not isinstance(document.text, str):
+                raise DocumentError(f"the text must be a str, not {type(document.text).__name__}")
+            given = checked_annotations(document, self._input_types)
+            yield runner, (document.text, {**document.metadata, "id": document.id}, given)
+        except DocumentError as error:
+            raise type(error)(f"{document.label()}: {error}") from error.__cause__
+        # One that failed or was interrupted may be half-way through a change, and is not used again.
+        if not runner.is_overgrown():
+            self._idle_runners.append(runner)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a `.rulec` file, completely or not at all."""
+        with atomic_output(Path(path)) as stream:
+            stream.write(self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        sources = self._sources
+        return rulec.write(self.program, sources if isinstance(sources, bytes) else rulec.pack_sources(sources))
+
+    def sources(self) -> rulec.Sources:
+        """The files from which it was compiled."""
+        sources = self._sources
+        if isinstance(sources, bytes):
+            return rulec.unpack_sources(sources, "the compiled ruleset", self.limits.source_bytes)
+        return sources
+
+    def __reduce__(self) -> tuple[Callable[..., Ruleset], tuple[object, ...]]:
+        return _unpickle, (self.to_bytes(), self.functions, self.limits)
+
+    def __repr__(self) -> str:
+        return f"<Ruleset of {len(self.program.stages)} stages>"
+
+
+def _unpickle(data: bytes, functions: Functions, limits: Limits) -> Ruleset:
+    from ruledsl.loading import load
+
+    return load(data, functions=functions, limits=limits)

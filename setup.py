@@ -1,0 +1,78 @@
+"""Compiles the engine with mypyc and the shipped rulesets with ruledsl. All else is in pyproject.toml."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from setuptools import Distribution, Extension, find_packages, setup
+from setuptools.command.build import build
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError, ExecError, PlatformError
+
+HOT_MODULES = sorted(
+    path.as_posix()
+    for package in ("text", "engine")
+    for path in Path("ruledsl", package).rglob("*.py")
+    if path.stem not in ("__init__", "interpreted")
+)
+
+PRECOMPILE = """
+from ruledsl import load
+from ruledsl.shipped import shipped_file, shipped_names, shipped_path
+
+for name in shipped_names():
+    built = shipped_file(shipped_path(name) + "c")
+    built.unlink(missing_ok=True)
+    load(name).save(built)
+"""
+
+
+class Build(build):
+    def run(self) -> None:
+        super().run()
+        if not self.get_finalized_command("build_py").editable_mode:
+            subprocess.run([sys.executable, "-B", "-c", PRECOMPILE], cwd=self.build_lib, check=True)
+
+
+class BuildExtensions(build_ext):
+    def run(self) -> None:
+        if self.editable_mode:  # a lasting folder lets an edit rebuild only what it touched
+            self.build_lib = self.build_temp = f"build/editable-{sys.implementation.cache_tag}"
+        self.parallel = os.cpu_count()
+        super().run()
+
+
+def has_c_compiler() -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        probe = Path(folder, "probe.c")
+        probe.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n")
+        command = Distribution({"ext_modules": [Extension("probe", [str(probe)])]}).get_command_obj("build_ext")
+        command.build_lib = command.build_temp = folder
+        command.ensure_finalized()
+        try:
+            command.run()
+        except (CCompilerError, ExecError, PlatformError, OSError):
+            return False
+    return True
+
+
+def extensions() -> list[Extension]:
+    if os.environ.get("RULEDSL_PURE") or not has_c_compiler():
+        return []
+    from mypyc.build import mypycify
+
+    # One library for each package: calls within it are direct, and the two build side by side.
+    packages = [
+        ([path for path in HOT_MODULES if f"/{name}/" in path], f"ruledsl.{name}.native") for name in ("text", "engine")
+    ]
+    return mypycify(HOT_MODULES, separate=packages, opt_level="2", debug_level="0")
+
+
+setup(
+    packages=[*find_packages(include=["ruledsl*"]), "ruledsl.grammars", "ruledsl.rulesets"],
+    package_dir={"ruledsl.grammars": "grammars", "ruledsl.rulesets": "rulesets"},
+    ext_modules=extensions(),
+    cmdclass={"build": Build, "build_ext": BuildExtensions},
+)
