@@ -11,6 +11,7 @@ from mypy_extensions import i64
 from ruledsl.engine.budget import Budget
 from ruledsl.engine.entities import Entities
 from ruledsl.engine.lists import Lists
+from ruledsl.engine.observer import Observer
 from ruledsl.engine.sets import lower_bound
 from ruledsl.engine.values import NO_FEATURES, TEXT_ORIGIN, UNTYPED, Fact, Origin, Span, Template, scalar_of
 from ruledsl.program.program import Program
@@ -42,6 +43,7 @@ class Document:
         self.facts: list[Fact] = []
         self.templates: list[Template] = []
         self.unfit_values: i64 = 0
+        self.observer: Observer | None = None
 
     def span(self, first: i64, last: i64) -> Span:
         return Span(

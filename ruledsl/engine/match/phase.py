@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from time import perf_counter
 from typing import Final, final
 
 from librt.vecs import vec
@@ -72,6 +73,7 @@ class Scanner:
         self._runner = runner
         self._evaluator = evaluator
         self._budget = evaluator.document.budget
+        self._observer = evaluator.document.observer
         self._walker = walker
         self._live = live
         mode = runner.phase.mode
@@ -131,16 +133,30 @@ class Scanner:
     def _fire_all(self, rule: ReadyRule, position: i64) -> None:
         walker = self._walker
         walker.reset()
+        started = 0.0 if self._observer is None else perf_counter()
         unfired = set(self._ends(rule, position))
+        readings: list[tuple[int, int]] = []
         walker.begin(rule.start, position, rule.watched)
         while unfired and (end := self._next_end(rule)) != NO_END:
             if end in unfired and self._passes(rule):
                 unfired.remove(end)
                 self._budget.spend(end - position, rule.name)
-                self._fire(rule, position, end, walker.trail)
+                readings.append((end, walker.trail))
+        if self._observer is not None:
+            self._observer.searched(rule.name, perf_counter() - started)
+        for last, trail in readings:
+            self._fire(rule, position, last, trail)
 
     def _longest(self, rule: ReadyRule, position: i64, to_beat: i64) -> i64:
         """The rule's furthest end if that is past `to_beat`, else `to_beat`."""
+        if self._observer is None:
+            return self._search(rule, position, to_beat)
+        started = perf_counter()
+        end = self._search(rule, position, to_beat)
+        self._observer.searched(rule.name, perf_counter() - started)
+        return end
+
+    def _search(self, rule: ReadyRule, position: i64, to_beat: i64) -> i64:
         walker = self._walker
         if not rule.conditions:
             walker.begin(rule.start, position, NOTHING_WATCHED)
@@ -194,7 +210,11 @@ class Scanner:
         return captures
 
     def _fire(self, rule: ReadyRule, first: i64, last: i64, trail: i64) -> None:
-        self.effects.perform(Match(rule, first, last, self._captures(rule, trail)))
+        started = 0.0 if self._observer is None else perf_counter()
+        match = Match(rule, first, last, self._captures(rule, trail))
+        self.effects.perform(match)
+        if self._observer is not None:
+            self._observer.matched(match, perf_counter() - started)
 
 
 def scopes_of(scope: str | int, document: Document) -> list[tuple[int, int]]:
