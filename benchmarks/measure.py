@@ -1,0 +1,48 @@
+"""What the benchmarks share: corpora, timing and tables."""
+
+import gc
+import platform
+import statistics
+import sys
+import time
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import TypeVar
+
+import ruledsl
+from ruledsl.formats.inputs import find_inputs, read_documents
+
+Subject = TypeVar("Subject")
+Outcome = TypeVar("Outcome")
+
+
+def read_texts(path: str, most: int | None = None) -> list[str]:
+    texts = []
+    for document in islice(read_documents(find_inputs([path]), ruledsl.Limits(), print), most):
+        if isinstance(document, ruledsl.Error):
+            sys.exit(str(document))
+        texts.append(document.text)
+    return texts
+
+
+def first_pass(load: Callable[[], Subject], run: Callable[[Subject], Outcome], repeats: int) -> tuple[float, Outcome]:
+    """The median CPU seconds of `run` on something freshly loaded, and what it gave."""
+    seconds = []
+    for _ in range(repeats):
+        subject = load()
+        gc.collect()
+        started = time.process_time()
+        outcome = run(subject)
+        seconds.append(time.process_time() - started)
+    return statistics.median(seconds), outcome
+
+
+def print_header(*columns: str) -> None:
+    engine = "compiled" if ruledsl.IS_COMPILED else "UNCOMPILED"
+    print(f"ruledsl {ruledsl.__version__} ({engine}), Python {platform.python_version()}, {platform.machine()}\n")
+    print_row(columns)
+    print_row(["---"] * len(columns))
+
+
+def print_row(cells: Sequence[object]) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
