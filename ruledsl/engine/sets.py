@@ -2,12 +2,41 @@
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import append, extend, vec
 from mypy_extensions import i64
 
 from ruledsl.text.pair_map import ABSENT, PairMap
 
 EMPTY: Final = 0
+_INSERTION_SORTED: Final = 48
+
+
+@final
+class Buffer:
+    """A list of integers that is emptied and filled again without allocating."""
+
+    def __init__(self) -> None:
+        self.items = vec[i64]([0] * 64)
+        self.size: i64 = 0
+
+    def push(self, item: i64) -> None:
+        if self.size == len(self.items):
+            self.items = extend(self.items, vec[i64]([0] * self.size))
+        self.items[self.size] = item
+        self.size += 1
+
+    def sort(self) -> None:
+        items = self.items
+        if self.size > _INSERTION_SORTED:
+            for index, item in enumerate(sorted(items[: self.size])):
+                items[index] = item
+            return
+        for end in range(i64(1), self.size):
+            item, place = items[end], end
+            while place > 0 and items[place - 1] > item:
+                items[place] = items[place - 1]
+                place -= 1
+            items[place] = item
 
 
 @final
@@ -16,24 +45,42 @@ class SetTable:
 
     def __init__(self) -> None:
         self.members = vec[i64]()
-        self.offsets = vec[i64]([0, 0])
-        self._ids: dict[object, int] = {(): EMPTY}
+        self.offsets = vec[i64]([0])
+        self._ids = PairMap()  # by a set's hash, and how many earlier sets have the same one
         self._unions = PairMap()
+        self._buffer = Buffer()
+        self.intern_buffer(self._buffer)
 
     def intern(self, distinct: list[int]) -> i64:
-        distinct.sort()
-        key = tuple(distinct)
-        known = self._ids.get(key)
-        if known is not None:
-            return known
+        self._buffer.size = 0
         for member in distinct:
-            self.members = append(self.members, member)
+            self._buffer.push(member)
+        return self.intern_buffer(self._buffer)
+
+    def intern_buffer(self, distinct: Buffer) -> i64:
+        distinct.sort()
+        items = distinct.items
+        mixed: i64 = 0
+        for index in range(distinct.size):
+            mixed = (mixed * 1_000_003 + items[index] + 1) & 0x7FFFFFFF
+        rivals: i64 = 0
+        while (known := self._ids.get(mixed, rivals)) != ABSENT:
+            if self._equals(known, distinct):
+                return known
+            rivals += 1
+        for index in range(distinct.size):
+            self.members = append(self.members, items[index])
         self.offsets = append(self.offsets, len(self.members))
-        self._ids[key] = len(self.offsets) - 2
+        self._ids.put(mixed, rivals, len(self.offsets) - 2)
         return len(self.offsets) - 2
 
     def items(self, set_id: i64) -> list[int]:
         return [self.members[index] for index in range(self.offsets[set_id], self.offsets[set_id + 1])]
+
+    def copy_into(self, buffer: Buffer, set_id: i64) -> None:
+        buffer.size = 0
+        for index in range(self.offsets[set_id], self.offsets[set_id + 1]):
+            buffer.push(self.members[index])
 
     def holds(self, set_id: i64, member: i64) -> bool:
         end = self.offsets[set_id + 1]
@@ -47,13 +94,26 @@ class SetTable:
             return left
         union = self._unions.get(left, right)
         if union == ABSENT:
-            union = self.intern(self.items(left) + [item for item in self.items(right) if not self.holds(left, item)])
+            self.copy_into(self._buffer, left)
+            for index in range(self.offsets[right], self.offsets[right + 1]):
+                if not self.holds(left, self.members[index]):
+                    self._buffer.push(self.members[index])
+            union = self.intern_buffer(self._buffer)
             self._unions.put(left, right, union)
         return union
 
     def weight(self) -> i64:
         """Roughly the machine words in use."""
-        return 2 * len(self.members) + 20 * len(self.offsets) + 4 * self._unions.size
+        return len(self.members) + 6 * len(self.offsets) + 4 * self._unions.size
+
+    def _equals(self, set_id: i64, ordered: Buffer) -> bool:
+        start = self.offsets[set_id]
+        if self.offsets[set_id + 1] - start != ordered.size:
+            return False
+        for index in range(ordered.size):
+            if self.members[start + index] != ordered.items[index]:
+                return False
+        return True
 
 
 def lower_bound(ordered: vec[i64], low: i64, high: i64, bound: i64) -> i64:

@@ -36,12 +36,12 @@ NO_EDGE: Final = -1
 class Lattice:
     """The edges from a position, and those to it, are linked lists with the least preferred first."""
 
-    def __init__(self, document: Document, token_classes: vec[i64]) -> None:
+    def __init__(self, document: Document, token_classes: vec[i64], has_edges: bool) -> None:
         self.document = document
         self.token_classes = token_classes
         self.position_classes = vec[i64]([EMPTY] * (len(token_classes) + 1))
         self.edge_from = vec[i64]([NO_EDGE] * (len(token_classes) + 1))
-        self.edge_to = vec[i64]([NO_EDGE] * (len(token_classes) + 1))
+        self.edge_to = self.edge_from[:] if has_edges else self.edge_from
         self.next_from = vec[i64]()
         self.next_to = vec[i64]()
         self.firsts = vec[i64]()
@@ -107,7 +107,9 @@ class LatticeBuilder:
 
     def build(self, evaluator: Evaluator) -> Lattice:
         document = evaluator.document
-        lattice = Lattice(document, self._words.classify(evaluator))
+        lattice = Lattice(
+            document, self._words.classify(evaluator), self._has_lists or self._has_types or bool(self._texts)
+        )
         tester = SpanTester(evaluator)
         if self._has_lists:
             self._add_entries(lattice, tester)

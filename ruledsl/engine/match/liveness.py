@@ -17,12 +17,13 @@ from mypy_extensions import i64
 from ruledsl.engine.budget import exceeded
 from ruledsl.engine.interpreted import allow_interrupt
 from ruledsl.engine.match.lattice import NO_EDGE, Lattice
-from ruledsl.engine.sets import EMPTY, SetTable, lower_bound
+from ruledsl.engine.sets import EMPTY, Buffer, SetTable, lower_bound
 from ruledsl.program.phases import ACCEPT, ASSERT, ASSERT_NOT, EDGE, LOOK, LOOK_NOT, SPLIT, TOKEN, Automaton
 from ruledsl.text.pair_map import ABSENT, PairMap
 
 _CACHE_WORDS: Final = 8_000_000
-_FEW: Final = 12
+_ARROWS_A_SEARCH: Final = 12  # so many arrows can be read in the time of one binary search
+_STATES_BETWEEN_INTERRUPTS: Final = 64
 
 
 @final
@@ -50,11 +51,13 @@ class Graph:
         self.arguments = vec[i64](automaton.arguments)
         self.successors = vec[i64](automaton.successors)
         self.depths = vec[i64](automaton.depths)
+        self.test_count: i64 = 0
         consuming: list[tuple[int, int, int]] = []
         free: list[tuple[int, int, int]] = []
         for node in range(i64(1), len(self.kinds)):
             kind = self.kinds[node]
             if kind == TOKEN or kind == EDGE:
+                self.test_count = max(self.test_count, self.arguments[node] + 1)
                 consuming.append((self.successors[node], self.arguments[node], node))
             else:
                 free.append((self.successors[node], 0, node))
@@ -79,11 +82,14 @@ class Liveness:
         self._steps = PairMap()
         self._closures = PairMap()
         self._marks = vec[i64]([0] * len(graph.kinds))
+        self._test_marks = vec[i64]([0] * graph.test_count)
         self._mark: i64 = 0
+        self._nodes = Buffer()
 
     def scan(self, lattice: Lattice, first: i64, last: i64, live: vec[i64]) -> None:
         """Set `live[position]` to the state there, from `first` to `last` inclusive."""
-        if self.states.weight() + 4 * (self._transitions.size + self._steps.size) > _CACHE_WORDS:
+        remembered = self._transitions.size + self._steps.size + self._closures.size
+        if self.states.weight() + 4 * remembered > _CACHE_WORDS or 2 * len(self.states.members) > self._most_live:
             self._forget()
         is_reversed = self.graph.is_reversed
         heads = lattice.edge_to if is_reversed else lattice.edge_from
@@ -100,7 +106,8 @@ class Liveness:
             if heads[position] == NO_EDGE and position_classes[position] == EMPTY:
                 following = transitions.get(state, token_class)
                 if following == ABSENT:
-                    following = self._close(self._compute_step(state, token_class), EMPTY)
+                    self._find_seeds(state, token_class)
+                    following = self._close_seeds(EMPTY)
                     transitions.put(state, token_class, following)
                 state = following
             else:
@@ -124,51 +131,57 @@ class Liveness:
     def _step(self, state: i64, passed: i64) -> i64:
         seeds = self._steps.get(state, passed)
         if seeds == ABSENT:
-            seeds = self._compute_step(state, passed)
+            self._find_seeds(state, passed)
+            seeds = self.states.intern_buffer(self._nodes)
             self._steps.put(state, passed, seeds)
         return seeds
-
-    def _compute_step(self, state: i64, passed: i64) -> i64:
-        """The consuming nodes whose test is among `passed` and whose successor is in `state`."""
-        inverse, classes, states = self.graph.consuming, self._classes, self.states
-        seeds: list[int] = []
-        for index in range(states.offsets[state], states.offsets[state + 1]):
-            node = states.members[index]
-            low, high = inverse.offsets[node], inverse.offsets[node + 1]
-            if high - low <= _FEW:
-                for arrow in range(low, high):
-                    if classes.holds(passed, inverse.labels[arrow]):
-                        seeds.append(inverse.sources[arrow])
-                continue
-            for member in range(classes.offsets[passed], classes.offsets[passed + 1]):
-                test = classes.members[member]
-                low = lower_bound(inverse.labels, low, high, test)
-                while low < high and inverse.labels[low] == test:
-                    seeds.append(inverse.sources[low])
-                    low += 1
-        return states.intern(seeds)
 
     def _close(self, seeds: i64, position_class: i64) -> i64:
         state = self._closures.get(seeds, position_class)
         if state == ABSENT:
-            state = self._intern_state(self._compute_closure(seeds, position_class))
+            self.states.copy_into(self._nodes, seeds)
+            state = self._close_seeds(position_class)
             self._closures.put(seeds, position_class, state)
         return state
 
-    def _compute_closure(self, seeds: i64, position_class: i64) -> list[int]:
-        """The seeds, the accepting node, and all that lead to one of them without consuming."""
-        graph, marks, free = self.graph, self._marks, self.graph.free
+    def _find_seeds(self, state: i64, passed: i64) -> None:
+        """Set `_nodes` to the consuming nodes whose test is among `passed` and whose successor is in `state`."""
+        inverse, classes, states, seeds = self.graph.consuming, self._classes, self.states, self._nodes
+        offsets, labels, marks = inverse.offsets, inverse.labels, self._test_marks
+        first_test, last_test = classes.offsets[passed], classes.offsets[passed + 1]
+        self._mark += 1
+        for member in range(first_test, last_test):
+            if classes.members[member] < len(marks):
+                marks[classes.members[member]] = self._mark
+        seeds.size = 0
+        for index in range(states.offsets[state], states.offsets[state + 1]):
+            node = states.members[index]
+            low, high = offsets[node], offsets[node + 1]
+            if high - low <= _ARROWS_A_SEARCH * (last_test - first_test):
+                for arrow in range(low, high):
+                    if marks[labels[arrow]] == self._mark:
+                        seeds.push(inverse.sources[arrow])
+                continue
+            for member in range(first_test, last_test):
+                test = classes.members[member]
+                low = lower_bound(labels, low, high, test)
+                while low < high and labels[low] == test:
+                    seeds.push(inverse.sources[low])
+                    low += 1
+
+    def _close_seeds(self, position_class: i64) -> i64:
+        """The state of `_nodes`, the accepting node, and all that lead to one of them without consuming."""
+        graph, marks, free, nodes = self.graph, self._marks, self.graph.free, self._nodes
         self._mark += 1
         mark = self._mark
-        nodes = self.states.items(seeds)
-        nodes.append(ACCEPT)
+        nodes.push(ACCEPT)
+        for index in range(nodes.size):
+            marks[nodes.items[index]] = mark
         looks: dict[int, list[int]] = {}  # by depth
-        done = 0
-        for seed in nodes:
-            marks[seed] = mark
+        done: i64 = 0
         while True:
-            while done < len(nodes):
-                node: i64 = nodes[done]
+            while done < nodes.size:
+                node = nodes.items[done]
                 done += 1
                 for arrow in range(free.offsets[node], free.offsets[node + 1]):
                     source = free.sources[arrow]
@@ -180,28 +193,29 @@ class Liveness:
                         or self._classes.holds(position_class, graph.arguments[source]) == (kind == ASSERT)
                     ):
                         marks[source] = mark
-                        nodes.append(source)
+                        nodes.push(source)
             if not looks:
-                return nodes
+                return self._intern_state()
             # What the shallowest look for is settled, since it can depend only on shallower ones.
             for look in looks.pop(min(looks)):
                 if (marks[graph.arguments[look]] == mark) == (graph.kinds[look] == LOOK):
                     marks[look] = mark
-                    nodes.append(look)
+                    nodes.push(look)
 
-    def _intern_state(self, nodes: list[int]) -> i64:
-        state = self.states.intern(nodes)
+    def _intern_state(self) -> i64:
+        states, starts, outputs = self.states, self.graph.outputs, self._nodes
+        state = states.intern_buffer(self._nodes)
         while len(self.outputs) <= state:
             self.outputs = append(self.outputs, ABSENT)
         if self.outputs[state] == ABSENT:
-            starts = self.graph.outputs
-            outputs: list[int] = []
-            for node in nodes:
+            outputs.size = 0
+            for index in range(states.offsets[state], states.offsets[state + 1]):
+                node = states.members[index]
                 for arrow in range(starts.offsets[node], starts.offsets[node + 1]):
-                    outputs.append(starts.sources[arrow])
-            self.outputs[state] = self._classes.intern(outputs)
-            if len(self.states.members) > self._most_live:
-                self._forget()
+                    outputs.push(starts.sources[arrow])
+            self.outputs[state] = self._classes.intern_buffer(outputs)
+            if len(states.members) > self._most_live:
                 raise exceeded(self._culprit, "live_states", f"keeps more than {self._most_live:,} states in one scope")
-            allow_interrupt()
+            if state % _STATES_BETWEEN_INTERRUPTS == 0:
+                allow_interrupt()
         return state

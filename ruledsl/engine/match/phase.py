@@ -80,7 +80,7 @@ class Scanner:
         self._is_exclusive = mode == "longest" or mode == "first"
         self._takes_first = mode == "first"
         self._takes_all = mode == "all"
-        self._resumes: dict[int, int] = {}  # under `each`: where each rule scans on
+        self._resumes: dict[ReadyRule, int] = {}  # under `each`: where each rule scans on
         self._trail: i64 = NO_TRAIL  # of the end that `_longest` last gave
 
     def scan(self, first: i64, last: i64) -> None:
@@ -123,11 +123,11 @@ class Scanner:
         return end
 
     def _fire_alone(self, rule: ReadyRule, position: i64) -> None:
-        if self._resumes.get(rule.rank, 0) <= position:
+        if self._resumes.get(rule, 0) <= position:
             self._walker.reset()
             end = self._longest(rule, position, position)
             if end > position:
-                self._resumes[rule.rank] = end
+                self._resumes[rule] = end
                 self._fire(rule, position, end, self._trail)
 
     def _fire_all(self, rule: ReadyRule, position: i64) -> None:
@@ -159,8 +159,8 @@ class Scanner:
     def _search(self, rule: ReadyRule, position: i64, to_beat: i64) -> i64:
         walker = self._walker
         if not rule.conditions:
-            walker.begin(rule.start, position, NOTHING_WATCHED)
-            while (end := walker.next_end()) != NO_END:
+            walker.begin(rule.start, position, NOTHING_WATCHED, False)
+            while to_beat < walker.scope_last and (end := walker.next_end()) != NO_END:
                 if end > to_beat:
                     to_beat, self._trail = end, walker.trail
             return to_beat

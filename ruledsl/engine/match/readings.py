@@ -14,14 +14,14 @@ from mypy_extensions import i64
 
 from ruledsl.engine.match.lattice import NO_EDGE, Lattice
 from ruledsl.engine.match.liveness import Liveness
-from ruledsl.engine.sets import SetTable
+from ruledsl.engine.sets import Buffer, SetTable, lower_bound
 from ruledsl.program.phases import ACCEPT, CLOSE, EDGE, OPEN, SPLIT, TOKEN
 from ruledsl.text.pair_map import PairMap
 
 NO_END: Final = -1
 NO_TRAIL: Final = -1
 NOTHING_WATCHED: Final = vec[i64]()
-_SMALL_TABLE: Final = 2048
+_BITS_A_WORD: Final = 32
 
 
 @final
@@ -59,8 +59,11 @@ class Walker:
         self._live = live
         self._pending = Records()  # (node, position, trail, context)
         self._watched = NOTHING_WATCHED
-        self._visits = PairMap()
-        self._visit: i64 = 0
+        self._wants_every_end = True
+        # One bit for each live node, at each position from the walk's first to the furthest that it has reached.
+        self._visits = Buffer()
+        self._visit_starts = Buffer()
+        self._first: i64 = 0
         # A context numbers what a path has captured for `where` so far. 0 is nothing.
         self._contexts = PairMap()
 
@@ -71,13 +74,15 @@ class Walker:
 
     def forget_visits(self) -> None:
         """Let the next walk go where earlier ones went."""
-        self._visit += 1
-        if self._visits.size > _SMALL_TABLE or self._contexts.size > _SMALL_TABLE:
-            self._visits = PairMap()
-            self._contexts = PairMap()
+        self._visits.size = 0
+        self._visit_starts.size = 0
+        if self._contexts.size:
+            self._contexts = PairMap(64)
 
-    def begin(self, node: i64, position: i64, watched: vec[i64]) -> None:
+    def begin(self, node: i64, position: i64, watched: vec[i64], wants_every_end: bool = True) -> None:
         """`watched` is empty, or has 1 for each capture that `where` reads and 0 for the others."""
+        self._first = position
+        self._wants_every_end = wants_every_end
         self._watched = watched
         self._pending.top = 0
         self._pending.push(node, position, NO_TRAIL, 0)
@@ -108,8 +113,9 @@ class Walker:
                         self._push_edges(node, position, trail, context)
                         break
                     if self._is_live(graph.arguments[node], position):
-                        if self._is_live(graph.successors[node], position):
-                            pending.push(graph.successors[node], position, trail, context)
+                        other = graph.successors[node]
+                        if self._wants_every_end if other == ACCEPT else self._is_live(other, position):
+                            pending.push(other, position, trail, context)
                         node = graph.arguments[node]
                         continue
                 node = graph.successors[node]
@@ -126,8 +132,21 @@ class Walker:
 
     def _is_first_visit(self, node: i64, position: i64, context: i64) -> bool:
         if context:
-            node = len(self.graph.kinds) + self._contexts.number(context, node)
-        return self._visits.put(node, position, self._visit) != self._visit
+            known = self._contexts.size
+            # The node is shifted so that a visit is never mistaken for a context.
+            return self._extended(context, len(self.graph.kinds) + node, position) > known
+        states, visits, starts = self._liveness.states, self._visits, self._visit_starts
+        while starts.size <= position - self._first:
+            state = self._live[self._first + starts.size]
+            starts.push(visits.size)
+            for _ in range(states.offsets[state], states.offsets[state + 1], _BITS_A_WORD):
+                visits.push(0)
+        low = states.offsets[self._live[position]]
+        rank = lower_bound(states.members, low, states.offsets[self._live[position] + 1], node) - low
+        word, bit = starts.items[position - self._first] + rank // _BITS_A_WORD, i64(1) << (rank % _BITS_A_WORD)
+        is_first = visits.items[word] & bit == 0
+        visits.items[word] |= bit
+        return is_first
 
     def _push_edges(self, node: i64, position: i64, trail: i64, context: i64) -> None:
         lattice, pending = self.lattice, self._pending
