@@ -23,6 +23,11 @@ class Modules:
         self._report = report
         self._seen: set[str] = set()
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether every declaration could be read, so that names can be checked."""
+        return not self._report.error_count
+
     def statements(self, main: Source) -> list[tree.Statement]:
         statements: list[tree.Statement] = []
         self.own_files.add(main.name)

@@ -29,11 +29,10 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     source: Source
     report: Report
 
-    start = parameters = matching = entries = slots = choices = rules = conditions = names = terms = _as_list
+    start = parameters = matching = entries = slots = rules = conditions = names = terms = _as_list
 
     def _at(self, token: Token) -> Location:
-        start = token.start_pos or 0
-        return Location(self.source, start, start + len(token))
+        return Location(self.source, token.start_pos or 0, token.end_pos or 0)
 
     def _record(self, name: Name, fields: _Fields | None) -> Record:
         return Record(name.at.to(fields.end), name, fields.items) if fields else Record(name.at, name, [])
@@ -55,7 +54,7 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
 
     def number(self, token: Token) -> Number:
         if len(token.partition(".")[0]) > _MOST_DIGITS:
-            self.report.error("number-too-long", "this number has over 18 digits", self._at(token), "put it in quotes")
+            self.report.error("bad-number", "this number has over 18 digits", self._at(token), "put it in quotes")
             return Number(self._at(token), 0)
         return Number(self._at(token), float(token) if "." in token else int(token))
 
@@ -114,6 +113,10 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     ) -> tree.Slot:
         return tree.Slot(name.at, name, many is not None, kind, required is not None, default)
 
+    def choice_slot(self, name: Name, many: object, *rest: Any) -> tree.Slot:
+        *choices, required, default = rest
+        return self.slot(name, many, choices, required, default)
+
     def choice(self, word: Name | String, *kinds: tree.Choice) -> tree.Choice:
         return tree.Choice(word.at, word.text if isinstance(word, Name) else word.value, list(kinds))
 
@@ -166,7 +169,7 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
 
     def within(self, count: Number) -> Number:
         if not isinstance(count.value, int):
-            self.report.error("syntax", "a number of sentences is whole", count.at, "remove the fraction")
+            self.report.error("bad-number", "a number of sentences must be whole", count.at, "remove the fraction")
         return Number(count.at, min(int(count.value), 2**31 - 1))
 
     def merge(self, name: Name, on: list[Name] | None, within: Number | None) -> tree.Merge:
@@ -244,10 +247,8 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def optional(self, opening: Token, item: Pattern, closing: Token) -> tree.Group:
         return self.group(opening, item, closing)
 
-    def context(self, opening: Token, phrase: Token, item: Pattern, closing: Token) -> tree.Context:
-        words = phrase.split()
-        is_negated = words[0] == "not"
-        return tree.Context(self._at(opening).to(self._at(closing)), words[is_negated], is_negated, item)
+    def context(self, opening: Token, denial: Token | None, kind: Token, item: Pattern, closing: Token) -> tree.Context:
+        return tree.Context(self._at(opening).to(self._at(closing)), str(kind), denial is not None, item)
 
     def fields(self, *items: Any) -> _Fields:
         return _Fields(list(items[:-1]), self._at(items[-1]))
