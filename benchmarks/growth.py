@@ -31,7 +31,8 @@ def main() -> None:
     for name, rules, text in [*cases, ("`business`", ruledsl.load("business"), prose + "\n\n")]:
         load = partial(ruledsl.load, rules.to_bytes())
         small, large = (
-            first_pass(load, partial(ruledsl.Ruleset.extract, text=text * times), options.repeats)[0] for times in (1, 10)
+            first_pass(load, partial(ruledsl.Ruleset.extract, text=text * times), options.repeats)[0]
+            for times in (1, 10)
         )
         print_row([name, f"{small * 1000:.1f}", f"{large * 1000:.1f}", f"{large / small:.1f}"])
 

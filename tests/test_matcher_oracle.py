@@ -1,6 +1,7 @@
 """The automata against a backtracking matcher, on random rules and texts."""
 
 import re
+from itertools import pairwise
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,11 +18,15 @@ BOUNDS = [(0, 1), (0, None), (1, None), (2, 2), (1, 3), (2, None)]
 @st.composite
 def patterns(draw, depth=3, may_capture=True, must_consume=True):
     def part(**changes):
-        return draw(patterns(**{"depth": depth - 1, "may_capture": may_capture, "must_consume": must_consume} | changes))
+        return draw(
+            patterns(**{"depth": depth - 1, "may_capture": may_capture, "must_consume": must_consume} | changes)
+        )
 
     kinds = ["word", "word", "any", "edge"] + ["anchor", "inside"] * (not must_consume)
     if depth:
-        kinds += ["sequence"] * 5 + ["choice", "choice", "repeat", "repeat", "not", "gap"] + ["capture"] * 3 * may_capture
+        kinds += (
+            ["sequence"] * 5 + ["choice", "choice", "repeat", "repeat", "not", "gap"] + ["capture"] * 3 * may_capture
+        )
         kinds += ["followed", "preceded"] * 2 * (not must_consume)
     match kind := draw(st.sampled_from(kinds)):
         case "word":
@@ -39,7 +44,11 @@ def patterns(draw, depth=3, may_capture=True, must_consume=True):
         case "choice":
             return kind, part(), part()
         case "repeat":
-            return kind, part(must_consume=True), *draw(st.sampled_from([b for b in BOUNDS if b[0] or not must_consume]))
+            return (
+                kind,
+                part(must_consume=True),
+                *draw(st.sampled_from([b for b in BOUNDS if b[0] or not must_consume])),
+            )
         case "not":
             return kind, part(may_capture=False, must_consume=True)
         case "gap":
@@ -97,8 +106,7 @@ def rule_source(number, rule):
 def documents(draw):
     words = draw(st.lists(st.sampled_from(WORDS), min_size=1, max_size=7))
     gaps = [""] + [
-        draw(st.sampled_from([" ", " ", " ", "\n\n"] + [""] * 2 * ("-" in pair)))
-        for pair in zip(words, words[1:], strict=False)
+        draw(st.sampled_from([" ", " ", " ", "\n\n"] + [""] * 2 * ("-" in pair))) for pair in pairwise(words)
     ]
     extents = st.tuples(st.integers(0, len(words) - 1), st.integers(1, 3), st.integers(1, 2))
     edges = [(start, min(start + size, len(words)), tag) for start, size, tag in draw(st.lists(extents, max_size=4))]
@@ -113,11 +121,13 @@ def expected_annotations(numbered, mode, scope_kind, words, gaps, given_edges):
         if words[start : start + len(text.split())] == text.split()
     ]
     bounds = [0, *[n for n, gap in enumerate(gaps) if gap == "\n\n" and scope_kind == "sentence"], len(words)]
-    extents = [edge[:2] for edge in given_edges] if scope_kind == "T" else zip(bounds, bounds[1:], strict=False)
+    extents = [edge[:2] for edge in given_edges] if scope_kind == "T" else pairwise(bounds)
     glued = [n > 0 and gap == "" for n, gap in enumerate(gaps)] + [False]
     found = set()
     for extent in extents:
-        for number, start, end, captures in scan(numbered, mode, Scope(words, glued, {"@L": entries, "T": given_edges}, *extent)):
+        for number, start, end, captures in scan(
+            numbered, mode, Scope(words, glued, {"@L": entries, "T": given_edges}, *extent)
+        ):
             found.add((f"R{number}", start, end, None))
             found.update((f"R{number}{name}", *rest) for name, *rest in captures)
     return found

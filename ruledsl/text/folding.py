@@ -14,7 +14,9 @@ _PLAIN_FORMS: Final = str.maketrans(
 )
 
 # Past 300 digits a float overflows, and the text is an identifier anyway.
-_NUMBER: Final = re.compile(r"-?(?=\.?\d)(?:\d{1,3}(?:,\d{3}){1,99}|\d{1,2}(?:,\d{2}){1,99},\d{3}|\d{0,300})(\.\d+)?")
+_NUMBER: Final = re.compile(
+    r"-?(?=\.?\d)(?!0,)(?:\d{1,3}(?:,\d{3}){1,99}|\d{1,2}(?:,\d{2}){1,99},\d{3}|\d{0,300})(\.\d+)?"
+)
 
 
 def fold(text: str) -> str:
