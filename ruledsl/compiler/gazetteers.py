@@ -64,9 +64,9 @@ class Gazetteers:
         if all(each.texts != [literal.text] for each in listings):
             listings.append(Listing(literal.at.source, [literal.text], [{}], [literal.at.line]))
 
-    def read(self, entries: tree.Entries, at: Location) -> Listing:
+    def read(self, entries: tree.Entries, at: Location, subject: str = "") -> Listing:
         if isinstance(entries, tree.String):
-            found = read_entries(entries, self._store, self._report)
+            found = read_entries(entries, subject, self._store, self._report)
             if found and not found.texts:
                 help = "a .txt list has one entry a line; a .csv or .tsv list has a header row first"
                 self._report.warning("empty-list", f"{found.source.path} has no entries", entries.at, help)
@@ -92,9 +92,9 @@ class Gazetteers:
         return gazetteers, Entries(trie.names, trie.to_columns(), features), trie
 
     def _gather(self, declared: tree.Gazetteer) -> EntryList:
-        listings = [self.read(declared.entries, declared.at)]
+        listings = [self.read(declared.entries, declared.at, declared.name.text)]
         for change in self._symbols.list_changes.get(declared.at, []):
-            changed = self.read(change.entries, change.at)
+            changed = self.read(change.entries, change.at, declared.name.text)
             listings = self._without(listings, changed, change) if change.is_removal else [changed, *listings]
         return EntryList(declared.name.text, self._case(declared), listings)
 

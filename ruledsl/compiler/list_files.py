@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import posixpath
 import re
-from typing import NamedTuple
+from collections import Counter
+from typing import NamedTuple, cast
 
 from ruledsl.compiler.modules import read_named
 from ruledsl.compiler.sources import SourceStore
@@ -14,6 +15,7 @@ from ruledsl.results import Scalar
 from ruledsl.syntax import tree
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_ROW_NUMBER_HEADINGS = ("", "id", "index", "no", "row")
 
 
 class Listing(NamedTuple):
@@ -25,16 +27,15 @@ class Listing(NamedTuple):
     lines: list[int]
 
 
-def read_entries(file: tree.String, store: SourceStore, report: Report) -> Listing | None:
+def read_entries(file: tree.String, subject: str, store: SourceStore, report: Report) -> Listing | None:
+    """`subject` is the name of what is listed, by which a header may be known."""
     source = _read(file, (".txt", *_SEPARATORS), store, report)
     if source is None:
         return None
     if _extension(source.name) == ".txt":
-        lines = source.text.split("\n")
-        numbers = [number for number, line in enumerate(lines, 1) if line and not line.isspace()]
-        return Listing(source, [lines[number - 1] for number in numbers], [{}] * len(numbers), numbers)
+        return _lines_of(source, report)
     try:
-        return _entries_of(source, _table(source))
+        return _entries_of(source, _table(source, subject, report), report)
     except TableError as error:
         _report_fault(error, source, report)
         return None
@@ -46,19 +47,18 @@ def read_facts(file: tree.String, store: SourceStore, report: Report) -> tuple[i
     if source is None:
         return None
     try:
-        table = _table(source)
-        for row in table.rows:
-            if "" in row.cells:
-                raise TableError(
-                    row.line,
-                    f"the column `{table.header.cells[row.cells.index('')]}` is empty",
-                    "a fact needs every argument: fill the cell or remove the row",
-                )
-        columns = [[cell for cell in table.typed_column(n) if cell is not None] for n in range(len(table.header.cells))]
-        return len(columns), list(zip(*columns, strict=True))
+        table = _table(source, "", report)
+        columns = table.typed()
+        for heading, column in zip(table.header.cells, columns, strict=True):
+            if None in column:
+                help = "a fact needs every argument: fill the cell or remove the row"
+                raise TableError(table.lines[column.index(None)], f"the column `{heading}` is empty", help)
     except TableError as error:
         _report_fault(error, source, report)
         return None
+    if not table.lines:
+        report.warning("empty-list", f"{source.path} has no facts", file.at, "a table has a header row first")
+    return len(columns), list(zip(*cast("list[list[Scalar]]", columns), strict=True))
 
 
 def _read(file: tree.String, extensions: tuple[str, ...], store: SourceStore, report: Report) -> Source | None:
@@ -73,23 +73,49 @@ def _extension(name: str) -> str:
     return posixpath.splitext(name)[1].lower()
 
 
-def _table(source: Source) -> Table:
-    return read_table(source.text, _SEPARATORS[_extension(source.name)])
+def _lines_of(source: Source, report: Report) -> Listing:
+    lines = list(map(str.strip, source.text.split("\n")))
+    numbers = [number for number, line in enumerate(lines, 1) if line]
+    texts = list(filter(None, lines))
+    if "\t" in source.text or '"' in source.text:
+        for number, text in zip(numbers, texts, strict=True):
+            if "\t" in text or (len(text) > 2 and text[0] == text[-1] == '"'):
+                what = "tab" if "\t" in text else "quotes"
+                message = f"this whole line is one entry, its {what} included"
+                help = f"remove the {what}; or, if the file is a table, name it .tsv and give it a header row"
+                report.warning("doubtful-table", message, _line(source, number), help)
+                break
+    return Listing(source, texts, [{}] * len(texts), numbers)
 
 
-def _entries_of(source: Source, table: Table) -> Listing:
-    names = [feature_name(heading) for heading in table.header.cells[1:]]
-    for name in names:
-        if names.count(name) > 1:
+def _table(source: Source, subject: str, report: Report) -> Table:
+    stem = posixpath.splitext(posixpath.basename(source.name))[0]
+    table = read_table(source.text, _SEPARATORS[_extension(source.name)], f"{stem} {subject}")
+    if table.may_lack_header:
+        message = "this row is taken as the header, but looks like the rows below it"
+        help = "if it is data, add a header row above it; if it is the header, call a column `name`"
+        report.warning("doubtful-table", message, _line(source, table.header.line), help)
+    return table
+
+
+def _entries_of(source: Source, table: Table, report: Report) -> Listing:
+    first, *names = [feature_name(heading) for heading in table.header.cells]
+    for name, count in Counter(names).items():
+        if count > 1:
             raise TableError(table.header.line, f"two columns are named `{name}`", "rename one")
-    for row in table.rows:
-        if not row.cells[0]:
-            raise TableError(row.line, "this row has no entry in its first column", "fill the cell or remove the row")
-    columns = [table.typed_column(column) for column in range(1, len(table.header.cells))]
-    rows = list(zip(*columns, strict=True)) if columns else [()] * len(table.rows)
-    features = {row: {n: cell for n, cell in zip(names, row, strict=True) if cell is not None} for row in set(rows)}
-    texts, lines = [row.cells[0] for row in table.rows], [row.line for row in table.rows]
-    return Listing(source, texts, [features[row] for row in rows], lines)
+    texts = table.columns[0]
+    if "" in texts:
+        line = table.lines[texts.index("")]
+        raise TableError(line, "this row has no entry in its first column", "fill the cell or remove the row")
+    if names and texts and first in _ROW_NUMBER_HEADINGS and all(map(str.isdigit, texts)):
+        message = "the first column holds the entries, but this one seems to number the rows"
+        help = "move the column of entries to the front; or, if these are the entries, call the column `entry`"
+        report.warning("doubtful-table", message, _line(source, table.header.line), help)
+    if not names:
+        return Listing(source, texts, [{}] * len(texts), table.lines)
+    rows = list(zip(*table.typed(first_column=1), strict=True))
+    shared = {row: {n: cell for n, cell in zip(names, row, strict=True) if cell is not None} for row in set(rows)}
+    return Listing(source, texts, [shared[row] for row in rows], table.lines)
 
 
 def feature_name(heading: str) -> str:
@@ -99,5 +125,9 @@ def feature_name(heading: str) -> str:
 
 
 def _report_fault(error: TableError, source: Source, report: Report) -> None:
-    start = source.line_starts[error.line - 1]
-    report.error("bad-table", str(error), Location(source, start, start + len(source.line(error.line))), error.help)
+    report.error("bad-table", str(error), _line(source, error.line), error.help)
+
+
+def _line(source: Source, number: int) -> Location:
+    start = source.line_starts[number - 1]
+    return Location(source, start, start + len(source.line(number)))

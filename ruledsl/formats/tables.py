@@ -1,22 +1,24 @@
-"""Reads a CSV or TSV table, as people and spreadsheets save it, into a header and typed rows."""
+"""Reads a CSV or TSV table, as people and spreadsheets save it, into a header and columns."""
 
 from __future__ import annotations
 
 import csv
 import io
 import re
-from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from ruledsl.formats.columns import AmbiguousNumberError, typed_columns
+from ruledsl.formats.headers import Headings, Row
 from ruledsl.results import Scalar
 
 _SEPARATORS = "\t,;|"
-_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\n')
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n')
+_FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
 _SAMPLE_ROWS = 200
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
-_COMMA_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(,[0-9]+)?")
-_GROUPED_NUMBER = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3}){0,4}(\.[0-9]+)?")
+_SAMPLE_CHARACTERS = 200_000
 
 
 class TableError(ValueError):
@@ -26,109 +28,117 @@ class TableError(ValueError):
         self.help = help
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
+class _QuoteError(TableError):
+    pass
 
 
 class Table(NamedTuple):
-    """`rows` are as wide as the header, with "" for an empty cell."""
+    """`columns` have "" for an empty cell, and `lines` says where each row begins."""
 
     separator: str
     header: Row
-    rows: list[Row]
+    columns: list[list[str]]
+    lines: list[int]
+    may_lack_header: bool
 
-    def typed_column(self, column: int) -> list[Scalar | None]:
-        """Numbers if all of its cells are numbers (so `02134` stays text), with None for an empty cell."""
-        cells = [row.cells[column] for row in self.rows]
-        distinct = set(cells) - {""}
-        comma = None
-        if all(_PLAIN_NUMBER.fullmatch(cell) for cell in distinct):
-            comma = ""
-        elif all(_PLAIN_NUMBER.fullmatch(cell) or _GROUPED_NUMBER.fullmatch(cell) for cell in distinct):
-            comma = ""
-            if self.separator == ";" and all(
-                _COMMA_NUMBER.fullmatch(cell) and cell.count(",") < 2 for cell in distinct
-            ):
-                row = next(row for row in self.rows if "," in row.cells[column])
-                cause = f"`{row.cells[column]}` may have a decimal comma or a thousands separator"
-                raise TableError(row.line, cause, "write numbers with a decimal point and no other separator")
-        elif self.separator != "," and all(_COMMA_NUMBER.fullmatch(cell) for cell in distinct):
-            comma = "."
-        values = {cell: cell if comma is None else _number(cell.replace(",", comma)) for cell in distinct}
-        return [values.get(cell) for cell in cells]
+    def typed(self, first_column: int = 0) -> list[list[Scalar | None]]:
+        try:
+            return typed_columns(self.columns[first_column:], self.separator)
+        except AmbiguousNumberError as doubt:
+            cause = f"`{doubt.cell}` may have decimals or a thousands separator"
+            whole, decimal = re.sub("[.,]", "", doubt.cell), doubt.cell.replace(",", ".")
+            help = f"write `{whole}` or `{decimal}0`, and the rest of its column likewise"
+            raise TableError(self.lines[doubt.row], cause, help) from None
 
 
-def read_table(text: str, usual_separator: str) -> Table:
-    """`text` has plain newlines. Empty rows and columns, and a title above the header, are passed over."""
+def read_table(text: str, usual_separator: str, subject: str = "") -> Table:
+    """`text` has plain newlines. Empty rows and columns, and a title above the header, are passed over.
+
+    `subject` holds words that the headings may well use, such as the file's name.
+    """
+    headings = Headings(subject)
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced.group(1)
     if declared := _DECLARED_SEPARATOR.match(text):
         separator, text = declared.group(1), text[declared.end() - 1 :]
     else:
-        separator = max(usual_separator + _SEPARATORS, key=lambda candidate: _fit(text, candidate))
-    rows = _rows(text, separator, None)
-    if not rows:
+        separator = max(usual_separator + _SEPARATORS, key=lambda candidate: _fit(text, candidate, headings))
+    try:
+        return _read(text, separator, True, headings)
+    except _QuoteError:
+        if separator != "\t":
+            raise
+    # Many programs write tabs and never quote, so that a quote is just a character.
+    return _read(text, separator, False, headings)
+
+
+def _read(text: str, separator: str, has_quoting: bool, headings: Headings) -> Table:
+    sample = list(_first_rows(text, separator, has_quoting))
+    if not sample:
         raise TableError(1, "the file is empty", "a table has a header row, and then one row for each item")
-    header = _header(rows)
-    body = [row for row in rows if row.line > header.line]
-    columns = [column for column, name in enumerate(header.cells) if name]
-    is_solid = len(columns) == len(header.cells)
-    for row in body:
-        if not is_solid or len(row.cells) != len(columns):
-            if any(cell and column not in columns for column, cell in enumerate(row.cells)):
-                help = f"name the column in the header on line {header.line}, or quote a cell that holds {separator!r}"
-                raise TableError(row.line, "this row has a cell in a column without a name", help)
-            row.cells[:] = [row.cells[column] if column < len(row.cells) else "" for column in columns]
-    return Table(separator, Row(header.line, [header.cells[column] for column in columns]), body)
+    header = headings.header_among(sample, separator)
+    width = len(header.cells)
+    cells: list[str] = []  # of all rows, since a list for each would take several times the memory
+    lines: list[int] = []
+    for line, row in _records(text, separator, has_quoting):
+        # Joined files repeat their header, but a lone word may well be an entry.
+        if line > header.line and (width == 1 or row != header.cells):
+            if len(row) > width:
+                raise _unnamed_column(line, header, separator)
+            cells += row
+            if len(row) < width:
+                cells += [""] * (width - len(row))
+            lines.append(line)
+    columns = [cells[column::width] for column in range(width)]
+    for heading, column in zip(header.cells, columns, strict=True):
+        if not heading and any(column):
+            raise _unnamed_column(next(n for n, cell in zip(lines, column, strict=True) if cell), header, separator)
+    body = [row for row in sample if row.line > header.line and row.cells != header.cells]
+    if sign := headings.sign_of_data(header, body):
+        help = "add a first row that names the columns"
+        raise TableError(header.line, f"this table seems to have no header row: {sign}", help)
+    named = [column for heading, column in zip(header.cells, columns, strict=True) if heading]
+    may_lack_header = headings.could_be_data(header, body)
+    return Table(separator, header._replace(cells=list(filter(None, header.cells))), named, lines, may_lack_header)
 
 
-def _rows(text: str, separator: str, most: int | None) -> list[Row]:
-    """Those that are not empty, without their trailing empty cells."""
-    # In a file with tabs, a quote that never closes is just a character.
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=separator != "\t")
-    rows: list[Row] = []
+def _unnamed_column(line: int, header: Row, separator: str) -> TableError:
+    help = f"name the column in the header on line {header.line}, or quote a cell that holds {separator!r}"
+    if header.width == 1:
+        help += "; in a .txt list, each whole line is an entry"
+    return TableError(line, "this row has a cell in a column without a name", help)
+
+
+def _records(text: str, separator: str, has_quoting: bool) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not empty, by line, without their trailing empty cells."""
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)
     line = 1
     try:
-        for raw in islice(reader, most):
-            cells = [cell.strip() for cell in raw]
+        for raw in reader:
+            cells = list(map(str.strip, raw))
             while cells and not cells[-1]:
                 cells.pop()
             if separator == "\t" and reader.line_num > line and any("\t" in cell and "\n" in cell for cell in raw):
                 raise csv.Error("a quote runs on over several rows")
             if cells:
-                rows.append(Row(line, cells))
+                yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        if most is None:
-            help = 'close the quote, and write a quote within a quoted cell twice: "a ""b"""'
-            raise TableError(line, f"this row cannot be read: {error}", help) from None
-    return rows
+        help = 'close the quote at the very end of its cell, and write a quote within a quoted cell twice: "a ""b"""'
+        raise _QuoteError(line, f"this row cannot be read: {error}", help) from None
 
 
-def _fit(text: str, separator: str) -> tuple[bool, int]:
+def _first_rows(text: str, separator: str, has_quoting: bool) -> Iterator[Row]:
+    written = text[:_SAMPLE_CHARACTERS].split("\n")
+    for line, cells in islice(_records(text, separator, has_quoting), _SAMPLE_ROWS):
+        yield Row(line, cells, written[line - 1] if line <= len(written) else "")
+
+
+def _fit(text: str, separator: str, headings: Headings) -> tuple[bool, int]:
     """How well the separator explains the first rows: it must divide a header, and then evenly."""
-    rows = _rows(text[:100_000], separator, _SAMPLE_ROWS)
-    width = _width(_header(rows)) if rows else 0
-    return width > 1, Counter(map(_width, rows))[width] if width > 1 else 0
-
-
-def _header(rows: list[Row]) -> Row:
-    """The first row, unless it is a title: a single cell above a header of several plain names."""
-    titles = 0
-    while titles < len(rows) and _width(rows[titles]) == 1:
-        titles += 1
-    below = rows[titles : titles + _SAMPLE_ROWS]
-    if titles and below:
-        is_set_apart = below[0].line > rows[titles - 1].line + 1
-        wide = sum(_width(row) > 1 for row in below)
-        looks_like_title = " " in rows[0].cells[-1] and wide > max(1, titles, len(below) / 2)
-        if (is_set_apart and wide > 1) or looks_like_title:
-            return below[0]
-    return rows[0]
-
-
-def _width(row: Row) -> int:
-    return len(row.cells) - row.cells.count("")
-
-
-def _number(text: str) -> int | float:
-    return float(text) if "." in text else int(text)
+    rows: list[Row] = []
+    with suppress(_QuoteError):  # the rows before it are kept
+        rows.extend(_first_rows(text[:_SAMPLE_CHARACTERS], separator, True))
+    width = headings.header_among(rows, separator).width if rows else 0
+    return width > 1, sum(row.width == width for row in rows) if width > 1 else 0

@@ -1,0 +1,96 @@
+"""Gives the cells of a table their types, a whole column at a time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Set
+from typing import NamedTuple
+
+from ruledsl.results import Scalar
+
+_NO_NUMBER = re.compile(r"n/?a|nan|null|none|[-\u2013\u2014?]|#[a-z/0]+[!?]?", re.IGNORECASE)
+_TRUTHS = {"true": True, "false": False}
+_PLAIN_FORMS = str.maketrans(
+    "０１２３４５６７８９．，－\u2212\u00a0\u202f\u2009\u2019",
+    "0123456789.,--   '",
+)
+_MOST_DIGITS = 15  # a longer number is an identifier, which a float would alter
+_SHORT_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+
+
+class _Notation:
+    def __init__(self, decimal: str, thousands: str) -> None:
+        grouped = rf"[1-9][0-9]{{0,2}}([{thousands} '])[0-9]{{3}}(?:\1[0-9]{{3}}){{0,3}}"
+        whole = rf"0|[1-9][0-9]{{0,{_MOST_DIGITS - 1}}}|{grouped}"
+        # An exponent needs its sign, since `2E10` is more often a code.
+        self._form = re.compile(rf"-?(?:(?:{whole})(?:[{decimal}][0-9]+)?|[{decimal}][0-9]+)(?:[eE][-+][0-9]{{1,2}})?")
+        self._plain = str.maketrans(decimal, ".", thousands + " '")
+
+    def read(self, cells: Set[str]) -> dict[str, int | float] | None:
+        """The value of each cell, if all are numbers and no two spell the same one, as sections 1.1 and 1.10 do."""
+        values: dict[str, int | float] = {}
+        for cell in cells:
+            written = cell if cell.isascii() else cell.translate(_PLAIN_FORMS)
+            if not self._form.fullmatch(written):
+                return None
+            number = float(written.translate(self._plain))
+            values[cell] = int(number) if number.is_integer() and abs(number) < 10**_MOST_DIGITS else number
+        return values if len(set(values.values())) == len(values) else None
+
+
+_POINT, _COMMA = _Notation(".", ","), _Notation(",", ".")
+
+
+class AmbiguousNumberError(ValueError):
+    def __init__(self, row: int, cell: str) -> None:
+        self.row = row
+        self.cell = cell
+
+
+class _Readings(NamedTuple):
+    """A column's values if it is written with decimal points, and if with decimal commas."""
+
+    point: Mapping[str, Scalar] | None
+    comma: Mapping[str, Scalar] | None
+
+
+def typed_columns(columns: list[list[str]], separator: str) -> list[list[Scalar | None]]:
+    """Numbers or truths where all of a column's cells are such, else text. None stands for no value."""
+    readings = [_readings(set(cells) - {""}, separator) for cells in columns]
+    has_points = any(point and not comma and any("." in cell for cell in point) for point, comma in readings)
+    has_commas = any(comma and not point for point, comma in readings)
+    typed: list[list[Scalar | None]] = []
+    for cells, (point, comma) in zip(columns, readings, strict=True):
+        values = point or comma
+        if point and comma and point != comma:
+            if has_points != has_commas:
+                values = point if has_points else comma
+            elif separator != ",":
+                _refuse_doubt(cells, point, comma, trusts_points=separator != ";" and not has_commas)
+        typed.append(list(map(values.get, cells)) if values else [cell or None for cell in cells])
+    return typed
+
+
+def is_number(cell: str) -> bool:
+    return bool(_POINT.read({cell}) or _COMMA.read({cell}))
+
+
+def _readings(cells: set[str], separator: str) -> _Readings:
+    if all(cell.lower() in _TRUTHS for cell in cells):
+        truths = {cell: _TRUTHS[cell.lower()] for cell in cells}
+        return _Readings(truths, truths)
+    if all(map(_SHORT_INTEGER.fullmatch, cells)):
+        integers = {cell: int(cell) for cell in cells}
+        return _Readings(integers, integers)
+    numbers = {cell for cell in cells if not _NO_NUMBER.fullmatch(cell)}
+    # Between commas, a quoted "1,2" is more often a pair than a number; "0,5" is not.
+    may_have_commas = separator != "," or any(cell.startswith("0,") for cell in numbers)
+    return _Readings(_POINT.read(numbers), _COMMA.read(numbers) if may_have_commas else None)
+
+
+def _refuse_doubt(
+    cells: list[str], point: Mapping[str, Scalar], comma: Mapping[str, Scalar], trusts_points: bool
+) -> None:
+    for row, cell in enumerate(cells):
+        if point.get(cell) != comma.get(cell) and ("," in cell or not trusts_points):
+            raise AmbiguousNumberError(row, cell)

@@ -1,0 +1,109 @@
+"""Tells a table's header from a title above it, and from a row of data."""
+
+from __future__ import annotations
+
+import re
+from itertools import takewhile
+from typing import NamedTuple
+
+from ruledsl.formats.columns import is_number
+
+_USUAL_HEADINGS = """
+    abbreviation address alias amount area brand canonical category child city class code company concept country
+    currency date description drug entity entry expression family feature first form from full gender given group id
+    item key keyword kind label language last lemma list location meaning name note number organisation organization
+    parent pattern person phrase place product region role sex source state status string surface surname symbol
+    synonym tag target term text title to token type unit value variant word year
+"""
+_MOST_TITLE_ROWS = 20
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]  # without the empty ones at the end
+    written: str  # its first line
+
+    @property
+    def width(self) -> int:
+        return len(self.cells) - self.cells.count("")
+
+
+class Headings:
+    """The words that headings are made of: the usual ones, and those of `subject`, such as the file's name."""
+
+    def __init__(self, subject: str) -> None:
+        self._words = set(_stems(f"{_USUAL_HEADINGS} {subject}"))
+
+    def header_among(self, rows: list[Row], separator: str) -> Row:
+        """The first of the rows, unless it begins a title."""
+        first = rows[0]
+        remarks = len(list(takewhile(lambda row: row.cells[0].startswith("# "), rows[:_MOST_TITLE_ROWS])))
+        if 0 < remarks < len(rows) and (rows[remarks - 1].width == 1 or self._names_any(rows[remarks])):
+            return self.header_among(rows[remarks:], separator)
+        for index in range(1, min(len(rows), _MOST_TITLE_ROWS)):
+            above, row = rows[index - 1], rows[index]
+            is_set_apart = row.line > above.line + 1
+            if row.width > max(each.width for each in rows[:index]):
+                return row if self._is_under_title(rows, index, separator) else first
+            if is_set_apart and row.width >= above.width and all(map(self._is_known, row.cells)):
+                return row if not self._names_any(first) or (first.width == 1 and " " in first.cells[0]) else first
+        return first
+
+    def sign_of_data(self, header: Row, rows: list[Row]) -> str | None:
+        """Why the header is clearly a row of data, if it is."""
+        for heading in header.cells:
+            if is_number(heading):
+                return f"`{heading}` is a number"
+        repeated = [
+            heading
+            for column, heading in enumerate(header.cells)
+            if column and heading and any(row.cells[column : column + 1] == [heading] for row in rows)
+        ]
+        if repeated and not any(self._is_known(heading) for heading in header.cells if heading not in repeated):
+            return f"`{repeated[0]}` is also a value in its column"
+        return None
+
+    def could_be_data(self, header: Row, rows: list[Row]) -> bool:
+        """Whether nothing marks the header as one: neither its words nor their case."""
+        if self._names_any(header) or not rows:
+            return False
+        if header.width > 1 and all(heading[:1].islower() for heading in header.cells if heading):
+            return False
+        return not any(
+            _case_of(heading) in ("lower", "upper")
+            and all(_case_of(row.cells[column]) != _case_of(heading) for row in rows if column < len(row.cells))
+            for column, heading in enumerate(header.cells)
+        )
+
+    def _is_under_title(self, rows: list[Row], index: int, separator: str) -> bool:
+        """Whether a row that is wider than all above it is the header, and not an entry that holds the separator."""
+        first, above, row = rows[0], rows[index - 1], rows[index]
+        if all(self._is_known(cell) for cell in row.cells if cell):
+            return True
+        is_prose = row.written.count(separator + " ") == row.written.count(separator)
+        is_set_apart = row.line > above.line + 1
+        wide = sum(each.width > 1 for each in rows[index:])
+        could_be_header = first.width > 1 and "" not in first.cells and not is_set_apart
+        if is_prose or could_be_header or wide <= len(rows[index:]) / 2:
+            return False
+        if self._names_any(row):
+            return first.width == 1 or is_set_apart or not self._names_any(first)
+        is_padded = first.width == 1 and above.written.endswith(separator)
+        is_phrase = first.width == 1 and " " in first.cells[-1] and wide > index
+        return not self._names_any(first) and (is_set_apart or is_padded or is_phrase)
+
+    def _names_any(self, row: Row) -> bool:
+        return any(map(self._is_known, row.cells))
+
+    def _is_known(self, heading: str) -> bool:
+        words = _stems(heading)
+        return bool(words) and (self._words.issuperset(words) or (len(words) <= 3 and words[-1] == "name"))
+
+
+def _stems(text: str) -> list[str]:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+    return [re.sub(r"ies$", "y", word).removesuffix("s") for word in words]
+
+
+def _case_of(cell: str) -> str:
+    return "other" if not cell[:1].isalpha() else "lower" if cell[0].islower() else "upper" if cell.isupper() else ""
