@@ -67,7 +67,9 @@ def extensions() -> list[Extension]:
     packages = [
         ([path for path in HOT_MODULES if f"/{name}/" in path], f"ruledsl.{name}.native") for name in ("text", "engine")
     ]
-    return mypycify(HOT_MODULES, separate=packages, opt_level="2", debug_level="0")
+    # The rest of the package is only imported here, and its libraries are not installed while building.
+    checks = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
+    return mypycify([*checks, *HOT_MODULES], separate=packages, opt_level="2", debug_level="0")
 
 
 setup(
