@@ -18,6 +18,7 @@ from ruledsl.program.program import Slot
 from ruledsl.syntax import tree
 
 _Term = code.Variable | code.Constant | None
+_Field = tree.FieldTest | tree.FieldIn | tree.FieldFlag
 
 
 class ClauseCompiler(ExpressionCompiler):
@@ -55,17 +56,23 @@ class ClauseCompiler(ExpressionCompiler):
 
     def aggregate(self, aggregate: tree.Aggregate) -> code.Expression:
         outer, earlier = self._open(aggregate.goals, in_aggregate=True)
-        term, *_ = [self.compile(term) for term in aggregate.terms]
+        terms = [self._aggregated_term(term) for term in aggregate.terms]
         if len(aggregate.terms) > 1 and aggregate.function != "count":
             help = "keep only the value: the other variables inside already tell the items apart"
             self.report.error("wrong-arity", f"`{aggregate.function}` takes one value", aggregate.terms[1].at, help)
-        goals, needs = self._close(outer, earlier, term)
-        named = [variable for variable in _variables_in(goals) if self._variables.names[variable]]
+        goals, needs = self._close(outer, earlier, *terms)
+        # Items differ in a named variable, in a template matched, or in a term that is computed.
+        distinct = {variable for variable in _variables_in(goals) if self._variables.names[variable]}
         matched = [goal.terms[0] for goal in goals if isinstance(goal, Lookup) and goal.table.kind == "template"]
-        distinct = tuple(sorted({*named, *[each.index for each in matched if isinstance(each, code.Variable)]}))
+        computed = [terms[n] for n, node in enumerate(aggregate.terms) if not isinstance(node, tree.Name)]
+        distinct.update(each.index for each in (*matched, *computed) if isinstance(each, code.Variable))
         result, function = self._hidden(), cast(clauses.Aggregator, aggregate.function)
-        self._add(clauses.Aggregate(function, result.index, term, goals, needs, distinct), aggregate.at)
+        goal = clauses.Aggregate(function, result.index, terms[0], goals, needs, tuple(sorted(distinct)))
+        self._add(goal, aggregate.at)
         return result
+
+    def _aggregated_term(self, node: tree.Expression) -> code.Expression:
+        return self.compile(node) if isinstance(node, tree.Name) else self._term(node) or INVALID
 
     def _head(self, head: tree.Call | tree.Record | tree.Drop) -> clauses.Head:
         if isinstance(head, tree.Call):
@@ -74,11 +81,9 @@ class ClauseCompiler(ExpressionCompiler):
         name = head.target if isinstance(head, tree.Drop) else head.name
         if (bound := self._variables.template_of(name)) is not None:
             target = self._variables.use(name) or 0
-            return (
-                clauses.Drop(target)
-                if isinstance(head, tree.Drop)
-                else clauses.FillSlots(target, self.new_template(bound, head))
-            )
+            if isinstance(head, tree.Drop):
+                return clauses.Drop(target)
+            return clauses.FillSlots(target, self.new_template(bound, head))
         if isinstance(head, tree.Drop):
             self._variables.use(name)
             help = f"bind it with a goal such as `{name.text}: Appointment{{...}}`"
@@ -93,9 +98,7 @@ class ClauseCompiler(ExpressionCompiler):
                 case tree.Denial():
                     outer, earlier = self._open([goal.target], in_aggregate=False)
                     self._add(clauses.Absence(*self._close(outer, earlier)), goal.at)
-                case tree.Call() if self.context.relations.is_asserted(goal.name.text) or not self.is_function(
-                    goal.name
-                ):
+                case tree.Call() if self._is_relation(goal.name):
                     table = Table("relation", self.context.relations.read(goal))
                     self._add(Lookup(table, tuple(map(self._term, goal.arguments))), goal.at)
                 case tree.Labelled():
@@ -108,9 +111,14 @@ class ClauseCompiler(ExpressionCompiler):
                 case _:
                     self._add(Check(self.compile(goal)), goal.at)
 
+    def _is_relation(self, name: tree.Name) -> bool:
+        return self.context.relations.is_asserted(name.text) or not self.is_function(name)
+
     def _side(self, node: tree.Expression) -> code.Expression:
         """A variable alone on one side of `=` is the value that it stands for, which the other side may bind."""
-        return (self._term(node) or self.name(node)) if isinstance(node, tree.Name) else self.compile(node)
+        if isinstance(node, tree.Name) and node.text != "_":
+            return self._term(node) or INVALID
+        return self.compile(node)
 
     def _add(self, goal: Goal, at: Location) -> None:
         self._goal_count += 1
@@ -151,51 +159,74 @@ class ClauseCompiler(ExpressionCompiler):
         return code.Variable(self._variables.new())
 
     def _add_record(self, record: tree.Record, subject: _Term, label: tree.Name | None, depth: int = 0) -> None:
-        context = self.context
-        context.check_depth(depth, record.at)
-        template = self._variables.template_of(record.name)
-        template = context.templates.find(record.name) if template is None else template
-        fields = [field for field in record.fields if not isinstance(field, tree.FieldContains)]
-        for field in record.fields:
-            if isinstance(field, tree.FieldContains):
-                self.report.error(
-                    "misplaced", "`contains` can stand only in a pattern", field.at, "compare `.start` and `.end`"
-                )
+        """A goal with braces: a template's, or else an annotation's."""
+        self.context.check_depth(depth, record.at)
         position = len(self._goals)
+        template = self._variables.template_of(record.name)
+        template = self.context.templates.find(record.name) if template is None else template
         if template is None:
-            known = tuple(context.symbols.names(record.at.source, tree.Template))
-            source = context.types.require(record.name, others=known)
-            for field in fields if source is not None else []:
-                context.features.note_read([record.name.text], field.name)
-            subjects: list[_Term] = [self._variables.claim_annotation(label), subject]
-            slots: list[Slot | None] = [None] * len(fields)
+            lookup = self._annotation_lookup(record, subject, label)
         else:
-            source, subjects = template, [subject or self._hidden()]
-            indexes = [context.templates.slot_index(template, field.name) for field in fields]
-            slots = [None if index is None else context.templates.templates[template].slots[index] for index in indexes]
-        columns = {
-            n: self._column(field, slots[n], depth) for n, field in enumerate(fields) if not _is_unset_test(field)
-        }
-        for field in filter(_is_unset_test, fields):
-            subjects[0] = owner = subjects[0] or self._hidden()
-            self._add(Check(self.field_test(code.Attribute(owner, field.name.text), field)), field.at)
-        table = Table(
-            "type" if template is None else "template", source or 0, tuple(fields[n].name.text for n in columns)
-        )
-        self._add(Lookup(table, (*subjects, *columns.values())), record.at)
+            lookup = self._template_lookup(template, record, subject or self._hidden(), depth)
+        self._add(lookup, record.at)
         self._goals.insert(position, self._goals.pop())  # before the goals of what it nests
 
-    def _column(self, field: tree.FieldTest | tree.FieldIn | tree.FieldFlag, slot: Slot | None, depth: int) -> _Term:
-        if not isinstance(field, tree.FieldTest) or field.operator != "=":
-            hidden = self._hidden()
-            if slot and slot.kind == "choice" and isinstance(field, tree.FieldTest):
-                test: code.Expression = code.Comparison(
-                    cast(code.Comparator, field.operator), hidden, self.slot_value(slot, field.value)
-                )
+    def _annotation_lookup(self, record: tree.Record, subject: _Term, label: tree.Name | None) -> Lookup:
+        context = self.context
+        templates = tuple(context.symbols.names(record.at.source, tree.Template))
+        source = context.types.require(record.name, others=templates)
+        fields = self._fields_of(record)
+        if source is not None:
+            for field in fields:
+                context.features.note_read([record.name.text], field.name)
+        annotation = self._variables.claim_annotation(label) or self._hidden()
+        names, terms = self._columns(annotation, [(field, None) for field in fields], 0)
+        return Lookup(Table("type", source or 0, names), (annotation, subject, *terms))
+
+    def _template_lookup(
+        self, template: int, record: tree.Record, subject: code.Variable | code.Constant, depth: int
+    ) -> Lookup:
+        templates = self.context.templates
+        slots = templates.templates[template].slots
+        indexes = [(field, templates.slot_index(template, field.name)) for field in self._fields_of(record)]
+        fields = [(field, None if index is None else slots[index]) for field, index in indexes]
+        names, terms = self._columns(subject, fields, depth)
+        return Lookup(Table("template", template, names), (subject, *terms))
+
+    def _fields_of(self, record: tree.Record) -> list[_Field]:
+        for field in record.fields:
+            if isinstance(field, tree.FieldContains):
+                help = "compare `.start` and `.end`"
+                self.report.error("misplaced", "`contains` can stand only in a pattern", field.at, help)
+        return [field for field in record.fields if not isinstance(field, tree.FieldContains)]
+
+    def _columns(
+        self, owner: code.Expression, fields: Sequence[tuple[_Field, Slot | None]], depth: int
+    ) -> tuple[tuple[str, ...], list[_Term]]:
+        """The names and terms of the columns. `not name` holds where there is no value, so it is a test instead."""
+        names: list[str] = []
+        terms: list[_Term] = []
+        for field, slot in fields:
+            if isinstance(field, tree.FieldFlag) and field.is_negated:
+                self._add(Check(self.field_test(code.Attribute(owner, field.name.text), field)), field.at)
+                continue
+            names.append(field.name.text)
+            if isinstance(field, tree.FieldTest) and field.operator == "=":
+                terms.append(self._equal_column(field, slot, depth))
             else:
-                test = self.field_test(hidden, field)
-            self._add(Check(test), field.at)
-            return hidden
+                terms.append(self._tested_column(field, slot))
+        return tuple(names), terms
+
+    def _tested_column(self, field: _Field, slot: Slot | None) -> code.Variable:
+        hidden = self._hidden()
+        if slot and slot.kind == "choice" and isinstance(field, tree.FieldTest):
+            operator = cast(code.Comparator, field.operator)
+            self._add(Check(code.Comparison(operator, hidden, self.slot_value(slot, field.value))), field.at)
+        else:
+            self._add(Check(self.field_test(hidden, field)), field.at)
+        return hidden
+
+    def _equal_column(self, field: tree.FieldTest, slot: Slot | None, depth: int) -> _Term:
         value = field.value
         if slot and isinstance(value, tree.Record):
             hidden = self._hidden()
@@ -213,16 +244,13 @@ class ClauseCompiler(ExpressionCompiler):
         text = name.text
         if slot.kind != "choice" or text in slot.choices or text.startswith("_"):
             return False
-        is_shouted, is_near = text.isupper() and len(text) > 2, nearest(text, slot.choices, cutoff=0.8) is not None
+        is_shouted = text.isupper() and sum(map(str.isalpha, text)) > 1
+        is_near = nearest(text, slot.choices, cutoff=0.8) is not None
         is_alone = self._variables.occurrences(text) == 1
         if text[0].islower() or is_shouted + is_near + is_alone >= 2:
             self.context.templates.reject_choice(slot, name.at)
             return True
         return False
-
-
-def _is_unset_test(field: tree.Field) -> bool:
-    return isinstance(field, tree.FieldFlag) and field.is_negated
 
 
 def _variables_in(goals: Sequence[Goal]) -> Iterator[int]:

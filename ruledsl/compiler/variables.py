@@ -108,10 +108,7 @@ class Variables:
                 needed += variables_of(goal.condition)
             elif isinstance(goal, clauses.Absence):
                 self._check_body(goal.goals, set(goal.needs), [])
-                inside = {variable for each in goal.goals for variable in clauses.variables_bound_by(each)}
-                is_conjunction = sum(isinstance(each, clauses.Lookup) for each in goal.goals) > 1
-                named = [variable for variable in inside if self.names[variable][:1] not in ("", "_")]
-                needed += [*goal.needs, *[v for v in named if len(self._uses[v]) == 1 or not is_conjunction]]
+                needed += [*goal.needs, *self._stray_in(goal)]
             elif isinstance(goal, clauses.Aggregate):
                 self._check_body(goal.goals, set(goal.needs), variables_of(goal.term))
                 needed += goal.needs
@@ -124,6 +121,12 @@ class Variables:
                     "unbound-variable", f"nothing gives `{name.text}` a value", name.at, known, help
                 )
 
+    def _stray_in(self, absence: clauses.Absence) -> list[int]:
+        """Named variables that join nothing within the negation, and so were surely meant to be bound outside."""
+        inside = {variable for goal in absence.goals for variable in clauses.variables_bound_by(goal)}
+        named = [variable for variable in sorted(inside) if self.names[variable][:1] not in ("", "_")]
+        return [variable for variable in named if len(absence.goals) == 1 or len(self._uses[variable]) == 1]
+
     def _find(self, name: tree.Name) -> int | None:
         return next((scope[name.text] for scope in self._scopes if name.text in scope), None)
 
@@ -132,16 +135,15 @@ class Variables:
         templates = self._context.templates
         template = self.template_of(record.name)
         template = templates.find(record.name) if template is None else template
-        nested = (
-            {slot.name: slot.target for slot in templates.templates[template].slots if slot.kind == "template"}
-            if template is not None
-            else {}
-        )
+        slots = [] if template is None else templates.templates[template].slots
+        nested = {slot.name: slot.target for slot in slots if slot.kind == "template"}
         for field in record.fields:
-            if isinstance(field, tree.FieldTest) and field.name.text in nested and isinstance(field.value, tree.Name):
-                variable = self._find(field.value)
-                if variable is not None:
-                    self._templates[variable] = nested[field.name.text]
+            if not isinstance(field, tree.FieldTest) or field.name.text not in nested:
+                continue
+            if isinstance(field.value, tree.Record):
+                self._note_nested(field.value)
+            elif isinstance(field.value, tree.Name) and (variable := self._find(field.value)) is not None:
+                self._templates[variable] = nested[field.name.text]
 
 
 def parts_of(goals: list[tree.Expression], context: Context, depth: int = 0) -> Iterator[tree.Expression]:

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any, Final, final
 
 from ruledsl.engine.document import Document
+from ruledsl.engine.templates.slots import first_value
 from ruledsl.engine.values import UNTYPED, Sourced, Span, Template, evidence_of, scalar_of
 from ruledsl.errors import DocumentError
 from ruledsl.functions import BUILTINS
@@ -25,10 +26,11 @@ from ruledsl.program.expressions import (
     Or,
     Variable,
 )
-from ruledsl.text.folding import collapse, fold, number_value, tidy_number
+from ruledsl.text.folding import collapse, fold, join_key, number_value, tidy_number
 
 _LARGEST_EXACT: Final = 10**18
 _CHARACTERS_A_STEP: Final = 2
+_POSITIONS: Final = ("start", "end", "sentence")
 
 
 @final
@@ -62,7 +64,11 @@ class Evaluator:
         if isinstance(expression, Constant):
             return expression.value
         if isinstance(expression, Attribute):
-            return self.attribute(self.value(expression.target, bindings), expression.name)
+            owner = expression.target
+            target = self.value(owner, bindings)
+            if isinstance(owner, Variable) and expression.name in _POSITIONS:
+                target = evidence_of(bindings[owner.index]) or target  # a computed value lies where its evidence does
+            return self.attribute(target, expression.name)
         if isinstance(expression, Comparison):
             left = self.value(expression.left, bindings)
             return self.compare(expression.operator, left, self.value(expression.right, bindings))
@@ -85,10 +91,7 @@ class Evaluator:
 
     def attribute(self, target: object, name: str) -> object:
         if isinstance(target, Template):
-            for index, slot in enumerate(self.document.program.templates[target.type_id].slots):
-                if slot.name == name:
-                    return self._read(target.slots[index][0]) if target.slots[index] else None
-            return self.attribute(target.places[0], name) if target.places else None
+            return self._template_attribute(target.survivor(), name)
         if not isinstance(target, Span):
             return self.text(target) if name == "text" else self.number(target) if name == "value" else None
         if name == "text":
@@ -114,7 +117,8 @@ class Evaluator:
 
     def number(self, value: object) -> int | float | None:
         if isinstance(value, Span):
-            value = self.document.written(self.attribute(value, "value"))
+            feature = self.attribute(value, "value")
+            value = fold(self.document.text_of(value)) if feature is None else self.document.written(feature)
         elif isinstance(value, Sourced):
             value = value.scalar
         if isinstance(value, str):
@@ -140,16 +144,24 @@ class Evaluator:
         is_equality = operator == "=" or operator == "!="
         if is_equality and (self.in_clause or are_spans):
             return (self.document.key(left) == self.document.key(right)) == (operator == "=")
-        if are_spans or isinstance(left, (int, float)) or isinstance(right, (int, float)):
+        if are_spans or self.in_clause or isinstance(left, (int, float)) or isinstance(right, (int, float)):
             left_number, right_number = self.number(left), self.number(right)
             if left_number is not None and right_number is not None:
                 return _in_order(operator, left_number, right_number)
         left_text, right_text = self.comparable_text(left), self.comparable_text(right)
         if left_text is None or right_text is None:
-            return is_equality and (left == right) == (operator == "=")
+            is_same = left == right and isinstance(left, bool) == isinstance(right, bool)
+            return is_equality and is_same == (operator == "=")
         if self.in_clause:
             return _in_order(operator, self.document.key(left_text), self.document.key(right_text))
         return _in_order(operator, left_text, right_text)
+
+    def rank(self, value: object) -> tuple[int, int | float, str]:
+        """Puts all values in one order: what reads as a number, then other text, then templates by place."""
+        if isinstance(value, Template):
+            return 2, value.start(), ""
+        number, text = self.number(value), self.comparable_text(value) or ""
+        return (1, 0, join_key(self.text(value) or "")) if number is None else (0, number, text)
 
     def calculate(self, operator: str, left_value: object, right_value: object) -> object:
         left, right = self.number(left_value), self.number(right_value)
@@ -163,6 +175,14 @@ class Evaluator:
             return _tidy(left * right if operator == "*" else left / right)
         except OverflowError:
             return None
+
+    def _template_attribute(self, template: Template, name: str) -> object:
+        for index, slot in enumerate(self.document.program.templates[template.type_id].slots):
+            if slot.name == name:
+                return self._read(first_value(template.slots[index]))
+        if name == "type":
+            return self.document.program.templates[template.type_id].name
+        return self.attribute(self._read(template.places[0]), name) if template.places else None
 
     def _read(self, value: object) -> object:
         if self._evidence is None:

@@ -7,13 +7,14 @@ from typing import Any, Final, final
 from ruledsl import results
 from ruledsl.engine.document import Document
 from ruledsl.engine.entities import Entity
-from ruledsl.engine.templates.filling import held_values
-from ruledsl.engine.values import UNTYPED, Span, Template, evidence_of
+from ruledsl.engine.templates.slots import first_value, held_values, place_of
+from ruledsl.engine.values import UNTYPED, Span, Template
 from ruledsl.program.program import Slot, TemplateType
 from ruledsl.results import Annotation, Fill, Result
 from ruledsl.text.folding import collapse
 
 _STEPS_A_COPY: Final = 50
+_STEPS_A_FILL: Final = 10
 
 
 @final
@@ -22,6 +23,8 @@ class Reporter:
         self.template_ids: dict[Template, str] = {}  # of those that are reported, in order
         self._document = document
         self._spellings: dict[object, Span] = {}
+        self._keys: dict[Span, object] = {}  # derived facts hold the same few spans many times
+        self._texts: dict[object, object] = {}  # of the first spellings, by key
 
     def result(self, document_id: str | int) -> Result:
         document = self._document
@@ -69,39 +72,43 @@ class Reporter:
         facts: list[results.Fact] = []
         seen: set[object] = set()
         for fact in document.facts:
-            keys = [document.key(value) for value in fact.values]
+            keys = [self._key(value) for value in fact.values]
             signature = (fact.relation, *keys)
             if signature not in seen:
                 seen.add(signature)
-                shown = [self._shown(value, keys[index]) for index, value in enumerate(fact.values)]
+                shown = [self._shown(value) for value in fact.values]
                 facts.append(results.Fact(relations[fact.relation].name, shown))
         return facts
 
     def _drop_incomplete(self) -> int:
-        """Dropping one can empty a required slot of another, so this goes on until none is left."""
+        """Dropping one can empty a required slot of those that hold it, so they are looked at again."""
+        pending = self._document.live_templates()
+        holders: dict[Template, list[Template]] = {}
+        for template in pending:
+            for nested in _nested_in(template):
+                holders.setdefault(nested, []).append(template)
         count = 0
-        while True:
-            incomplete = [
-                template
-                for template in self._document.live_templates()
-                if any(slot.is_required and not values for slot, values in self._contents(template))
-            ]
-            if not incomplete:
-                return count
+        while pending:
+            incomplete = [template for template in pending if not template.is_dropped and self._is_incomplete(template)]
             count += len(incomplete)
             for template in incomplete:
                 template.is_dropped = True
+            pending = list({holder: None for template in incomplete for holder in holders.get(template, [])})
+        return count
+
+    def _is_incomplete(self, template: Template) -> bool:
+        slots = self._type_of(template).slots
+        return any(first_value(values) is None and slots[n].is_required for n, values in enumerate(template.slots))
 
     def _number_templates(self) -> None:
         templates = self._document.live_templates()
         pending = [template for template in templates if not template.is_part]
         kept = set(pending)
         while pending:
-            for _, values in self._contents(pending.pop()):
-                for value in values:
-                    if isinstance(value, Template) and value not in kept:
-                        kept.add(value)
-                        pending.append(value)
+            for nested in _nested_in(pending.pop()):
+                if nested not in kept:
+                    kept.add(nested)
+                    pending.append(nested)
         counts: dict[str, int] = {}
         for template in templates:
             if template in kept:
@@ -115,16 +122,21 @@ class Reporter:
         groups += [values for template in self.template_ids for values in template.slots]
         for values in groups:
             for value in values:
-                if isinstance(value, Span) and document.entities.mention_at(value) is None:
-                    key = document.key(value)
-                    if key not in self._spellings or value.start < self._spellings[key].start:
+                if isinstance(value, Span) and value not in self._keys:
+                    key = self._keys[value] = document.key(value)
+                    is_first = key not in self._spellings or value.start < self._spellings[key].start
+                    if is_first and document.entities.mention_at(value) is None:
                         self._spellings[key] = value
+        self._texts = {key: document.plain(span) for key, span in self._spellings.items()}
 
-    def _shown(self, value: object, key: object) -> Any:
+    def _key(self, value: object) -> object:
+        return self._keys[value] if isinstance(value, Span) else self._document.key(value)
+
+    def _shown(self, value: object) -> Any:
         if isinstance(value, Template):
             return self.template_ids.get(value.survivor(), self._type_of(value).name)
         if isinstance(value, Span) and self._document.entities.mention_at(value) is None:
-            value = self._spellings[key]
+            return self._texts[self._keys[value]]
         return self._document.plain(value)
 
     def _slots(self, template: Template, enclosing: list[int]) -> dict[str, Fill | list[Fill]]:
@@ -137,6 +149,8 @@ class Reporter:
 
     def _each_thing_once(self, values: list[object]) -> list[object]:
         """Two mentions of one entity, or references to one template, are one value."""
+        if len(values) < 2:
+            return values
         distinct: dict[object, object] = {}
         for index, value in enumerate(values):
             mention = self._document.entities.mention_at(value) if isinstance(value, Span) else None
@@ -144,14 +158,15 @@ class Reporter:
         return list(distinct.values())
 
     def _fill(self, value: object, enclosing: list[int]) -> Fill:
-        fill = Fill(self._shown(value, self._document.key(value)))
-        evidence = evidence_of(value)
+        fill = Fill(self._shown(value))
         if isinstance(value, Template):
-            evidence = value.places[0] if value.places else None
             fill.type = self._type_of(value).name
-            if value.type_id not in enclosing:  # a type that nests in itself could go round for ever
-                self._document.budget.spend(_STEPS_A_COPY, value.origin.name)
+            if enclosing.count(value.type_id) < 2:  # a type that nests in itself could go round for ever
+                self._document.budget.spend(
+                    _STEPS_A_COPY + sum(map(len, value.slots)) * _STEPS_A_FILL, value.origin.name
+                )
                 fill.slots = self._slots(value, [*enclosing, value.type_id])
+        evidence = place_of(value)
         if evidence is not None:
             fill.start, fill.end = evidence.start, evidence.end
         return fill
@@ -161,3 +176,7 @@ class Reporter:
 
     def _contents(self, template: Template) -> list[tuple[Slot, list[object]]]:
         return [(slot, held_values(template.slots[n])) for n, slot in enumerate(self._type_of(template).slots)]
+
+
+def _nested_in(template: Template) -> list[Template]:
+    return [value for values in template.slots for value in held_values(values) if isinstance(value, Template)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, TypeAlias
 
 from ruledsl.program.expressions import (
@@ -112,23 +112,29 @@ def assignment(condition: Expression, bound: set[int]) -> tuple[int, Expression]
     return None
 
 
-def order_goals(goals: Sequence[Goal], bound: set[int], first: int | None = None) -> list[int]:
+def order_goals(
+    goals: Sequence[Goal], bound: set[int], first: int | None = None, size: Callable[[Table], int] | None = None
+) -> list[int]:
     """An order in which each goal has what it needs: tests early, then the best-bound lookup.
 
+    Of lookups that are bound equally well, the one whose table has the least `size` goes first.
     Adds the variables that get bound to `bound`. Goals that can never run are left out.
     """
     order: list[int] = []
     waiting = list(range(len(goals)))
 
-    def priority(index: int) -> int:
+    def priority(index: int) -> tuple[int, ...]:
         goal = goals[index]
         if isinstance(goal, Lookup):
-            return 1 + sum(variable in bound for variable in variables_bound_by(goal))
+            variables = variables_bound_by(goal)
+            known = sum(variable in bound for variable in variables)
+            constants = sum(isinstance(term, Constant) for term in goal.terms)
+            return 1, known == len(variables), known, -size(goal.table) if size else 0, constants
         if isinstance(goal, Check):
             is_ready = bound.issuperset(variables_of(goal.condition)) or assignment(goal.condition, bound) is not None
         else:
             is_ready = bound.issuperset(goal.needs)
-        return 2**31 if is_ready else 0
+        return (2,) if is_ready else ()
 
     while waiting:
         best = first if first is not None and not order else max(waiting, key=priority)

@@ -6,6 +6,7 @@ older rows have been tried. What is negated or aggregated lies in an earlier str
 
 from __future__ import annotations
 
+from time import perf_counter
 from typing import final
 
 from mypy_extensions import i64
@@ -13,6 +14,7 @@ from mypy_extensions import i64
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.heads import Conclude, Conclusions, Derivation
 from ruledsl.engine.infer.joins import Bindings, Planner, Step
+from ruledsl.engine.infer.rows import Rows
 from ruledsl.engine.infer.tables import Tables
 from ruledsl.engine.stage import StageRunner
 from ruledsl.program.clauses import Clause, Infer, Lookup, all_goals
@@ -36,7 +38,11 @@ class _ReadyClause:
         first, last = self._plan(delta)
         evaluator.culprit = self._origin.name
         last.conclusions = conclusions
+        observer = evaluator.document.observer
+        started = 0.0 if observer is None else perf_counter()
         first.run(Bindings(evaluator, len(self._origin.clause.variables)))
+        if observer is not None:
+            observer.searched(self._origin.name, perf_counter() - started)
         last.conclusions = None
 
     def _plan(self, delta: int | None) -> tuple[Step, Conclude]:
@@ -54,6 +60,7 @@ class InferRunner(StageRunner):
         self._tables = tables = Tables(program)
         self._planner = planner = Planner(tables)
         self._strata = [[_ReadyClause(clause, rank, tables, planner) for clause in stratum] for stratum in stage.strata]
+        self._readers = [_readers_by_table(stratum) for stratum in self._strata]
 
     def run(self, evaluator: Evaluator) -> None:
         templates = evaluator.document.live_templates()
@@ -62,27 +69,29 @@ class InferRunner(StageRunner):
         evaluator.in_clause = True
         try:
             self._tables.load(evaluator, templates)
-            self._start_round()
-            for stratum in self._strata:
-                self._saturate(stratum, evaluator, conclusions)
+            self._tables.start_round()
+            for level in range(len(self._strata)):
+                self._saturate(level, evaluator, conclusions)
         finally:
             evaluator.in_clause = False
             self._tables.unload()
             self._planner.totals.clear()
         conclusions.apply()
 
-    def _saturate(self, stratum: list[_ReadyClause], evaluator: Evaluator, conclusions: Conclusions) -> None:
-        for clause in stratum:
+    def _saturate(self, level: int, evaluator: Evaluator, conclusions: Conclusions) -> None:
+        for clause in self._strata[level]:
             if all(rows.new > 0 for _, rows in clause.lookups):
                 clause.run(None, evaluator, conclusions)
-        while self._start_round():
-            for clause in stratum:
-                for goal, rows in clause.lookups:
-                    if rows.old < rows.new:
-                        clause.run(goal, evaluator, conclusions)
+        readers = self._readers[level]
+        while grown := self._tables.start_round():
+            for table in grown:
+                for reader, goal in readers.get(table, []):
+                    reader.run(goal, evaluator, conclusions)
 
-    def _start_round(self) -> bool:
-        has_grown = False
-        for rows in self._tables.rows.values():
-            has_grown = rows.start_round() or has_grown
-        return has_grown
+
+def _readers_by_table(stratum: list[_ReadyClause]) -> dict[Rows, list[tuple[_ReadyClause, int]]]:
+    readers: dict[Rows, list[tuple[_ReadyClause, int]]] = {}
+    for clause in stratum:
+        for goal, rows in clause.lookups:
+            readers.setdefault(rows, []).append((clause, goal))
+    return readers

@@ -10,7 +10,8 @@ from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.joins import Bindings, Scan, Step
 from ruledsl.engine.infer.rows import Rows
 from ruledsl.engine.infer.tables import Tables
-from ruledsl.engine.templates.filling import add_template, apply_defaults, blank_template, fill_slot, held_values
+from ruledsl.engine.templates.filling import add_template, apply_defaults, blank_template, fill_slot
+from ruledsl.engine.templates.slots import held_values, place_of
 from ruledsl.engine.templates.unify import Unifier
 from ruledsl.engine.values import Origin, Span, Template, evidence_of
 from ruledsl.program.clauses import Check, Clause, Drop, FillSlots, Lookup, Table
@@ -18,6 +19,8 @@ from ruledsl.program.expressions import NewTemplate, Variable, variables_of
 from ruledsl.program.phases import AssertFact
 
 _STEPS_A_TEMPLATE: Final = 40
+_STEPS_A_VALUE: Final = 4
+_NOWHERE: Final = 2**60
 
 
 @final
@@ -41,15 +44,24 @@ class Conclusions:
     def apply(self) -> None:
         document = self._evaluator.document
         unifier = Unifier(document)
-        # Of several values for one slot, the first in the text wins, whatever the order of the clauses.
-        for target, values in sorted(self.fills, key=lambda fill: fill[1].start()):
-            for index, slot in enumerate(document.program.templates[target.type_id].slots):
-                if slot.is_many:
-                    unifier.unite(target, index, values.slots[index])
-                elif not held_values(target.slots[index]):
-                    target.slots[index] = values.slots[index].copy()
+        offers: dict[tuple[Template, int], list[object]] = {}
+        for target, stand_in in self.fills:
+            for index, values in enumerate(stand_in.slots):
+                if values:
+                    offers.setdefault((target, index), []).extend(values)
+        for (target, index), values in offers.items():
+            values.sort(key=self._precedence)
+            if document.program.templates[target.type_id].slots[index].is_many:
+                unifier.unite(target, index, values)
+            elif not held_values(target.slots[index]):
+                target.slots[index] = values[:1]
         for template in self.drops:
             template.is_dropped = True
+
+    def _precedence(self, value: object) -> tuple[int, tuple[int, int | float, str]]:
+        """Of several values for one slot, the first in the text wins, whatever the order of the clauses."""
+        place = place_of(value)
+        return _NOWHERE if place is None else int(place.start), self._evaluator.rank(value)
 
     def _signature(self, template: Template) -> object:
         key = self._evaluator.document.key
@@ -74,6 +86,8 @@ class Conclude(Step):
         self._tables = tables
         self._head = head = origin.clause.head
         self._rows: Rows | None = None
+        self._relation: i64 = head.relation if isinstance(head, AssertFact) else -1
+        self._arguments = list(head.arguments) if isinstance(head, AssertFact) else []
         self._variables: list[int] | None = None  # of a fact that has nothing else in it
         if isinstance(head, AssertFact):
             self._rows = tables.open(Table("relation", head.relation))
@@ -92,6 +106,9 @@ class Conclude(Step):
         self._joined = [(shared, places) for shared, places in sources.items() if len(places) > 1 or shared in tested]
 
     def run(self, bindings: Bindings) -> bool:
+        evaluator = bindings.evaluator
+        if evaluator.document.observer is not None:
+            evaluator.document.observer.matched(self._origin, 0.0)
         if self._rows is not None:
             self._assert_fact(self._rows, bindings)
             return False
@@ -100,31 +117,33 @@ class Conclude(Step):
         bindings.spend(_STEPS_A_TEMPLATE)
         values = self._with_evidence(bindings)
         if isinstance(head, NewTemplate):
-            self._make(head, values, bindings.evaluator, False)
+            self._make(head, values, evaluator, False)
         elif isinstance(head, (Drop, FillSlots)) and isinstance(target := values[head.target], Template):
             if isinstance(head, Drop):
-                conclusions.drops.append(target)
+                conclusions.drops.append(target.survivor())
             else:
-                conclusions.fills.append((target, self._filled(head.values, values, bindings.evaluator, False)))
+                conclusions.fills.append((target.survivor(), self._filled(head.values, values, evaluator, False)))
         return False
 
     def _assert_fact(self, rows: Rows, bindings: Bindings) -> None:
-        head, evaluator = self._head, bindings.evaluator
-        assert isinstance(head, AssertFact)
+        evaluator = bindings.evaluator
+        document = evaluator.document
         if self._variables is not None:
-            keys = tuple([bindings.keys[variable] for variable in self._variables])
+            bindings.spend(2)
+            keys = tuple([_key_in_fact(bindings, variable) for variable in self._variables])
             if keys in rows.known:
                 return
             known = self._with_evidence(bindings)
             values = [known[variable] for variable in self._variables]
         else:
+            bindings.spend(_STEPS_A_VALUE * len(self._arguments))
             known = self._with_evidence(bindings)
-            values = [evaluator.stored(argument, known) for argument in head.arguments]
-            keys = tuple([evaluator.document.key(value) for value in values])
+            values = [evaluator.stored(argument, known) for argument in self._arguments]
+            keys = tuple([document.key(value) for value in values])
             if None in values or keys in rows.known:
                 return
         rows.add(keys, values)
-        evaluator.document.add_fact(head.relation, values, self._origin)
+        document.add_fact(self._relation, values, self._origin)
 
     def _with_evidence(self, bindings: Bindings) -> list[object]:
         """A variable that several goals share takes its evidence from the first, as written, that has any."""
@@ -143,27 +162,35 @@ class Conclude(Step):
 
     def _filled(self, new: NewTemplate, values: list[object], evaluator: Evaluator, is_part: bool) -> Template:
         template = blank_template(evaluator.document, new.template, self._origin, is_part)
-        places: list[Span] = []
         for slot, expression in new.fills:
             if isinstance(expression, NewTemplate):
                 value: object = self._make(expression, values, evaluator, True)
             else:
                 value = evaluator.stored(expression, values)
             fill_slot(evaluator, template, slot, value)
-            evidence = evidence_of(value)
-            places += value.places[:1] if isinstance(value, Template) else [] if evidence is None else [evidence]
-        template.places = sorted(places, key=lambda place: place.start)[:1]
+            if (place := place_of(value)) is not None and (not template.places or place.start < template.start()):
+                template.places = [place]
         return template
 
-    def _make(self, new: NewTemplate, values: list[object], evaluator: Evaluator, is_part: bool) -> Template:
+    def _make(self, new: NewTemplate, values: list[object], evaluator: Evaluator, is_part: bool) -> Template | None:
         assert self.conclusions is not None
         template = self._filled(new, values, evaluator, is_part)
+        if is_part and new.fills and not any(template.slots):
+            return None
         apply_defaults(evaluator.document, template)
+        if self._template_goal >= 0 and isinstance(source := self._matched(self._template_goal)[0], Template):
+            template.places = source.places
         twin = self.conclusions.twin_of(template)
         twin.is_part = twin.is_part and is_part
         if twin is template:
-            if self._template_goal >= 0 and isinstance(source := self._matched(self._template_goal)[0], Template):
-                template.places = source.places.copy()
             add_template(evaluator.document, template)
             self._tables.add_template(evaluator, template)
+        elif twin.origin.rank == self._origin.rank and template.start() < twin.start():
+            twin.places = template.places  # the earliest of this stage's derivations, in whatever order they came
         return twin
+
+
+def _key_in_fact(bindings: Bindings, variable: int) -> object:
+    """A variable that keeps an annotation has that very annotation as its key, but a fact takes its value."""
+    key = bindings.keys[variable]
+    return bindings.evaluator.document.key(key) if isinstance(key, Span) else key

@@ -10,8 +10,17 @@ from ruledsl.engine.document import scalar_key
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.rows import Index, Rows
 from ruledsl.engine.infer.tables import Tables
-from ruledsl.engine.values import scalar_of
-from ruledsl.program.clauses import Absence, Aggregate, Check, Goal, Lookup, assignment, order_goals, variables_bound_by
+from ruledsl.program.clauses import (
+    Absence,
+    Aggregate,
+    Check,
+    Goal,
+    Lookup,
+    Table,
+    assignment,
+    order_goals,
+    variables_bound_by,
+)
 from ruledsl.program.expressions import Constant, Expression
 
 # Which of a table's rows a scan reads.
@@ -20,6 +29,7 @@ OLD_ROWS: Final = 1
 NEW_ROWS: Final = 2
 
 _STEPS_A_TEST: Final = 3
+_STEPS_TO_REMEMBER: Final = 20  # so that the limit on steps bounds an aggregate's memory too
 
 
 @final
@@ -74,6 +84,7 @@ class Scan(Step):
                 if self._try(row, bindings):
                     return True
             return False
+        bindings.spend(1)
         matching = self._index.rows.get(self._probe(bindings.keys))
         if matching is not None:
             for indexed in matching:
@@ -149,28 +160,41 @@ class Collect(Step):
         bindings.spend(_STEPS_A_TEST)
         item = tuple([bindings.keys[variable] for variable in self._distinct])
         if item not in self.items:
+            bindings.spend(_STEPS_TO_REMEMBER)
             self.items[item] = bindings.evaluator.stored(self._term, bindings.values)
         return False
 
 
 @final
 class Total(Step):
-    def __init__(self, goal: Aggregate, collect: Collect, search: Step, memo: dict[object, object], then: Step) -> None:
+    def __init__(self, goal: Aggregate, bound: set[int], planner: Planner, then: Step) -> None:
         self._goal = goal
-        self._collect = collect
-        self._search = search
-        self._memo = memo
+        self._needs = list(goal.needs)
+        self._is_test = goal.result in bound  # as in `3 = count {...}`
+        self._collect = Collect(goal)
+        self._search = planner.chain(list(goal.goals), bound, None, self._collect, {})
+        self._memo = planner.totals
         self._then = then
 
     def run(self, bindings: Bindings) -> bool:
+        total, result = self._total(bindings), self._goal.result
+        if self._is_test:
+            holds = total is not None and bindings.evaluator.document.key(total) == bindings.keys[result]
+        else:
+            holds = _bind(bindings, result, total)
+        return holds and self._then.run(bindings)
+
+    def _total(self, bindings: Bindings) -> object:
         # What is aggregated lies in an earlier stratum, so a group's total holds for the whole document.
-        group = (self, *[bindings.keys[variable] for variable in self._goal.needs])
+        bindings.spend(_STEPS_A_TEST)
+        group = (self, *[bindings.keys[variable] for variable in self._needs])
         if group not in self._memo:
-            self._collect.items = {}
+            bindings.spend(_STEPS_TO_REMEMBER)
             self._search.run(bindings)
             values = [value for value in self._collect.items.values() if value is not None]
-            self._memo[group] = _total(self._goal.function, values, bindings.evaluator)
-        return _bind(bindings, self._goal.result, self._memo[group]) and self._then.run(bindings)
+            self._collect.items = {}
+            self._memo[group] = _aggregated(self._goal.function, values, bindings.evaluator)
+        return self._memo[group]
 
 
 def _bind(bindings: Bindings, variable: int, value: object) -> bool:
@@ -179,16 +203,18 @@ def _bind(bindings: Bindings, variable: int, value: object) -> bool:
     return value is not None
 
 
-def _total(function: str, values: list[object], evaluator: Evaluator) -> object:
+def _aggregated(function: str, values: list[object], evaluator: Evaluator) -> object:
     if function == "count":
         return len(values)
-    total: object = 0 if function == "sum" else None
-    for value in values:
-        if function == "sum":
+    if function == "sum":
+        total: object = 0
+        for value in values:
             total = evaluator.calculate("+", total, evaluator.number(value) or 0)
-        elif total is None or evaluator.compare("<" if function == "min" else ">", scalar_of(value), scalar_of(total)):
-            total = value
-    return total
+        return total
+    if not values:
+        return None
+    ranks = [evaluator.rank(value) for value in values]
+    return values[ranks.index(min(ranks) if function == "min" else max(ranks))]
 
 
 @final
@@ -201,7 +227,7 @@ class Planner:
         """Steps for the goals, noting each lookup's in `scans`. Goal `delta` reads only the newest rows."""
         bound = bound.copy()
         ordered: list[tuple[int, set[int]]] = []
-        for index in order_goals(goals, bound.copy(), delta):
+        for index in order_goals(goals, bound.copy(), delta, self._background_size):
             ordered.append((index, bound.copy()))
             bound.update(variables_bound_by(goals[index]))
         step = last
@@ -218,6 +244,9 @@ class Planner:
             elif isinstance(goal, Absence):
                 step = Unless(self.chain(list(goal.goals), known, None, Step(), {}), step)
             else:
-                collect = Collect(goal)
-                step = Total(goal, collect, self.chain(list(goal.goals), known, None, collect, {}), self.totals, step)
+                step = Total(goal, known, self, step)
         return step
+
+    def _background_size(self, table: Table) -> int:
+        """Starting from the document's own rows keeps its cost apart from the size of the background."""
+        return int(self._tables.open(table).background)

@@ -31,7 +31,8 @@ class Index:
 class Rows:
     """A set of rows, in the order added. Those from `old` to `new` came in the previous round."""
 
-    def __init__(self) -> None:
+    def __init__(self, growing: list[Rows]) -> None:
+        """It joins `growing` with its first row of each round."""
         self.keys: list[tuple[object, ...]] = []
         self.values: list[list[object]] = []
         self.known: set[object] = set()
@@ -39,9 +40,12 @@ class Rows:
         self.new: i64 = 0
         self.background: i64 = 0  # how many rows outlast a document
         self._indexes: list[Index] = []
+        self._growing = growing
 
     def add(self, keys: tuple[object, ...], values: list[object]) -> None:
         if keys not in self.known:
+            if len(self.keys) == self.new:
+                self._growing.append(self)
             self.known.add(keys)
             for index in self._indexes:
                 index.add(keys, len(self.keys))
@@ -58,12 +62,11 @@ class Rows:
         self._indexes.append(index)
         return index
 
-    def start_round(self) -> bool:
-        """Whether the round that has just ended added anything."""
+    def start_round(self) -> None:
         self.old, self.new = self.new, len(self.keys)
-        return self.old < self.new
 
     def keep_only_background(self) -> None:
+        self.old = self.new = self.background
         if not self.background:
             self.keys, self.values, self.known = [], [], set()
             for index in self._indexes:

@@ -8,7 +8,7 @@ from typing import Final, final
 from ruledsl.engine.document import scalar_key
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.rows import Rows
-from ruledsl.engine.templates.filling import held_values
+from ruledsl.engine.templates.slots import held_values
 from ruledsl.engine.values import Template
 from ruledsl.program.clauses import Table
 from ruledsl.program.program import Program
@@ -23,6 +23,8 @@ class Tables:
     def __init__(self, program: Program) -> None:
         self.rows: dict[Table, Rows] = {}
         self._program = program
+        self._growing: list[Rows] = []  # in this round
+        self._grown: list[Rows] = []  # in the previous one
         self._relations: dict[int, Rows] = {}
         self._by_type: dict[int, list[tuple[Rows, list[str]]]] = {}
         self._by_template: dict[int, list[tuple[Rows, list[int]]]] = {}
@@ -30,12 +32,12 @@ class Tables:
     def open(self, table: Table) -> Rows:
         if table in self.rows:
             return self.rows[table]
-        rows = self.rows[table] = Rows()
+        rows = self.rows[table] = Rows(self._growing)
         if table.kind == "relation":
             self._relations[table.source] = rows
             for fact in self._program.relations[table.source].background:
                 rows.add(tuple([scalar_key(value) for value in fact]), [*fact])
-            rows.background = len(rows.keys)
+            rows.old = rows.new = rows.background = len(rows.keys)
         elif table.kind == "type":
             self._by_type.setdefault(table.source, []).append((rows, list(table.columns)))
         else:
@@ -66,6 +68,17 @@ class Tables:
                 document.budget.spend(_STEPS_A_ROW, evaluator.culprit)
                 rows.add(tuple([document.key(value) for value in values]), list(values))
 
+    def start_round(self) -> list[Rows]:
+        """The tables that grew in the round that has just ended."""
+        for rows in self._grown:
+            rows.old = rows.new
+        self._grown = self._growing.copy()
+        self._growing.clear()
+        for rows in self._grown:
+            rows.start_round()
+        return self._grown
+
     def unload(self) -> None:
+        self._growing.clear()
         for rows in self.rows.values():
             rows.keep_only_background()

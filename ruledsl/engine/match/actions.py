@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.captures import Captures
@@ -14,6 +14,8 @@ from ruledsl.engine.values import NO_FEATURES, Origin, Span, Template
 from ruledsl.program.expressions import CaptureCount, Expression, NewTemplate, variables_of, walk
 from ruledsl.program.phases import Action, AddEntry, Annotate, AssertFact, Features, Link, Remove, Rule
 from ruledsl.program.program import Program
+
+_STEPS_A_VALUE: Final = 10
 
 
 @final
@@ -36,6 +38,7 @@ class ReadyRule:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Match(Origin):
     def __init__(self, rule: ReadyRule, first: i64, last: i64, captures: Captures) -> None:
         super().__init__(rule.name, rule.rank)
@@ -56,6 +59,7 @@ class Effects:
         self._removed: set[Span] = set()
         self._entries: list[tuple[Span, int, dict[str, object]]] = []
         self._links: list[tuple[Span, Span, str]] = []
+        self._groups: dict[object, dict[object, list[list[object]]]] = {}  # of the current match's rows
 
     def perform(self, match: Match) -> None:
         self._evaluator.culprit = match.name
@@ -63,6 +67,8 @@ class Effects:
         for action, names in match.rule.actions:
             for row in match.captures.rows(names, self._document.budget, match.name):
                 self._perform(action, names, row, match)
+        if self._groups:
+            self._groups = {}
 
     def commit(self) -> None:
         document = self._document
@@ -125,8 +131,8 @@ class Effects:
             names, rows = fixed, [row]
             if slots[slot].is_many and not match.captures.is_flat:
                 names = list(dict.fromkeys(fixed + _single_names(expression, document.program)))
-                rows = match.captures.rows(names, document.budget, match.name)
-                rows = [other for other in rows if all(other[name] is row[name] for name in fixed)]
+                rows = self._rows_sharing(row, fixed, names, match)
+                document.budget.spend(_STEPS_A_VALUE * len(rows), match.name)
             for each in rows:
                 if isinstance(expression, NewTemplate):
                     value: object = self._start_template(expression, names, each, match, True)
@@ -138,6 +144,16 @@ class Effects:
         template.places.append(document.span(match.first, match.last))
         add_template(document, template)
         return template
+
+    def _rows_sharing(self, row: list[object], fixed: list[int], names: list[int], match: Match) -> list[list[object]]:
+        """The rows of `names` that have the same `fixed` spans as `row`."""
+        grouping = (len(fixed), *names)
+        if grouping not in self._groups:
+            groups: dict[object, list[list[object]]] = {}
+            for other in match.captures.rows(names, self._document.budget, match.name):
+                groups.setdefault(tuple([other[name] for name in fixed]), []).append(other)
+            self._groups[grouping] = groups
+        return self._groups[grouping].get(tuple([row[name] for name in fixed]), [])
 
 
 def _names_in(action: Action, program: Program) -> list[int]:

@@ -61,9 +61,3 @@ def _choice(slot: Slot, text: str) -> str | None:
         return text
     key = join_key(text)
     return next((choice for choice in slot.choices if join_key(choice) == key), None)
-
-
-def held_values(values: list[object]) -> list[object]:
-    """A slot's values, with references following merges and without those to dropped templates."""
-    held = [value.survivor() if isinstance(value, Template) else value for value in values]
-    return [value for value in held if not (isinstance(value, Template) and value.is_dropped)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import final
 
 from ruledsl.engine.document import Document
-from ruledsl.engine.templates.filling import held_values
+from ruledsl.engine.templates.slots import first_value
 from ruledsl.engine.values import Template
 from ruledsl.program.program import Slot
 
@@ -16,23 +16,34 @@ class Unifier:
 
     def __init__(self, document: Document) -> None:
         self._document = document
+        self._own_places: set[Template] = set()  # others may share their list with a template made from them
         self._keys: dict[tuple[Template, int], set[object]] = {}  # of `many` slots, so that uniting stays linear
 
     def are_compatible(self, earlier: Template, later: Template) -> bool:
+        """Unifies them on trial, since a nested template that two slots share must agree with both its partners."""
         pending = [(earlier, later)]
-        seen: set[tuple[Template, Template]] = set()
+        folded_into: dict[Template, Template] = {}
+        gained: dict[Template, list[object]] = {}
         while pending:
             left, right = pending.pop()
-            if left is right or (left, right) in seen:
+            while left in folded_into:
+                left = folded_into[left]
+            while right in folded_into:
+                right = folded_into[right]
+            if left is right:
                 continue
-            seen.add((left, right))
+            folded_into[right] = left
+            ours, theirs = gained.get(left) or _firsts(left), gained.get(right) or _firsts(right)
+            gained[left] = ours
             for index, slot in enumerate(self._slots(left)):
-                if slot.is_many or not left.slots[index] or not right.slots[index]:
+                value, other = ours[index], theirs[index]
+                if slot.is_many or other is None:
                     continue
-                ours, theirs = _single(left, index), _single(right, index)
-                if isinstance(ours, Template) and isinstance(theirs, Template):
-                    pending.append((ours, theirs))
-                elif ours is not None and theirs is not None and not self._agree(slot, ours, theirs):
+                if isinstance(value, Template) and isinstance(other, Template):
+                    pending.append((value, other))
+                elif value is None or self._is_narrower(slot, other, value):
+                    ours[index] = other
+                elif not self._covers(slot, value, other):
                     return False
         return True
 
@@ -45,14 +56,12 @@ class Unifier:
                 continue
             folded.merged_into = kept
             kept.is_part = kept.is_part and folded.is_part
-            kept.places.extend(folded.places)
-            if folded.start() < kept.start():
-                kept.places.sort(key=lambda place: place.start)
+            self._add_places(kept, folded)
             for index, slot in enumerate(self._slots(kept)):
                 if slot.is_many:
                     self.unite(kept, index, folded.slots[index])
                     continue
-                ours, theirs = _single(kept, index), _single(folded, index)
+                ours, theirs = first_value(kept.slots[index]), first_value(folded.slots[index])
                 if isinstance(ours, Template) and isinstance(theirs, Template):
                     pending.append((ours, theirs))
                 elif theirs is not None and (ours is None or self._is_narrower(slot, theirs, ours)):
@@ -78,10 +87,23 @@ class Unifier:
     def _slots(self, template: Template) -> list[Slot]:
         return self._document.program.templates[template.type_id].slots
 
-    def _agree(self, slot: Slot, left: object, right: object) -> bool:
-        if self._document.key(left) == self._document.key(right):
-            return True
-        return self._is_narrower(slot, left, right) or self._is_narrower(slot, right, left)
+    def _add_places(self, kept: Template, folded: Template) -> None:
+        if kept.places is folded.places:
+            return
+        if kept not in self._own_places:
+            self._own_places.add(kept)
+            self._document.budget.spend(len(kept.places), kept.origin.name)
+            kept.places = kept.places.copy()
+        self._document.budget.spend(len(folded.places), folded.origin.name)
+        is_earlier = folded.start() < kept.start()
+        count = len(kept.places)
+        kept.places.extend(folded.places)
+        if is_earlier:
+            kept.places[0], kept.places[count] = kept.places[count], kept.places[0]
+
+    def _covers(self, slot: Slot, value: object, other: object) -> bool:
+        """Whether `value` says all that `other` does."""
+        return self._document.key(value) == self._document.key(other) or self._is_narrower(slot, value, other)
 
     def _is_narrower(self, slot: Slot, value: object, other: object) -> bool:
         return slot.kind == "choice" and self._document.plain(other) in self._lineage(slot, value)[1:]
@@ -93,6 +115,5 @@ class Unifier:
         return lineage
 
 
-def _single(template: Template, index: int) -> object:
-    values = held_values(template.slots[index])
-    return values[0] if values else None
+def _firsts(template: Template) -> list[object]:
+    return [first_value(values) for values in template.slots]
