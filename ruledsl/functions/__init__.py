@@ -1,6 +1,9 @@
-"""The built-in functions of expressions. The compiler checks calls against them, and the engine runs them."""
+"""The built-in functions of expressions. The compiler checks calls against them, and the engine runs them.
 
-from ruledsl.functions import numbers, strings
+No function raises, reads the clock or depends on the locale. What it cannot make sense of gives None, the absent value.
+"""
+
+from ruledsl.functions import checksums, dates, number_words, numbers, strings
 from ruledsl.functions.registry import BUILTINS, Builtin
 
-__all__ = ["BUILTINS", "Builtin", "numbers", "strings"]
+__all__ = ["BUILTINS", "Builtin", "checksums", "dates", "number_words", "numbers", "strings"]
