@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from msgspec.structs import replace
 
 from ruledsl.compiler import terms
 from ruledsl.compiler.context import Context
 from ruledsl.compiler.expressions import ExpressionCompiler
-from ruledsl.compiler.gazetteers import CASES, Case
+from ruledsl.compiler.list_options import Case, literal_options
 from ruledsl.compiler.symbols import BUILT_IN_PATTERNS, SHAPES
 from ruledsl.compiler.terms import Term
 from ruledsl.diagnostics import Location
 from ruledsl.program.expressions import Attribute, Expression, Variable
 from ruledsl.program.phases import LiteralTest, RegexTest, ShapeTest, SpanTest, TextTest
+from ruledsl.program.program import Gazetteer
 from ruledsl.program.regexes import regex_fault
 from ruledsl.syntax import tree
-from ruledsl.text.lexicon import AS_WRITTEN_OR_CAPITALS, LOWER_WORD, TERMINATOR, TOKEN
-from ruledsl.text.tokenizer import tokenize
+from ruledsl.text.lexicon import ANY_CASE, LOWER_WORD, TERMINATOR, TOKEN
+from ruledsl.text.tokenizer import Tokens, tokenize
+from ruledsl.text.variants import is_cased_like
 
 ANY_TOKEN = terms.step(ShapeTest(TOKEN))
 
@@ -34,17 +38,23 @@ class Atoms:
             help = "white space is never a token: remove this, or write `~` for no white space"
             self._report.error("empty-literal", "this literal has no tokens", node.at, help)
             return ANY_TOKEN
-        case: Case = AS_WRITTEN_OR_CAPITALS
-        for modifier in node.modifiers:
-            case = CASES.get(modifier, case)
+        options = literal_options(node, self._report)
         last = tokens.count - 1
         # A final stop is an abbreviation's in "Hr.", but the sentence's in "done.".
         is_abbreviation = last == 1 and tokens.has_shape(last, TERMINATOR) and not tokens.has_shape(0, LOWER_WORD)
         if is_abbreviation or any(tokens.has_shape(token, TERMINATOR) for token in range(last)):
-            gazetteers.keep_in_one_sentence(node, case)
-        cases = [tokens.lexicon.case_of(word, case) for word in tokens.words]
-        spellings = [tokens.spelling(n) if cases[n] else tokens.key(n) for n in range(tokens.count)]
-        return terms.chain([terms.step(LiteralTest(*test)) for test in zip(spellings, cases, strict=True)])  # type: ignore[arg-type]
+            gazetteers.keep_in_one_sentence(node, options)
+        return terms.chain([self._word(tokens, token, options) for token in range(tokens.count)])
+
+    def _word(self, tokens: Tokens, token: int, options: Gazetteer) -> Term:
+        case = cast(Case, tokens.lexicon.case_of(tokens.words[token], options.case))
+        written = tokens.key(token) if case == ANY_CASE else tokens.spelling(token)
+        if not options.is_lemma:
+            return terms.step(LiteralTest(written, case))
+        forms = self._context.gazetteers.other_forms(tokens.key(token))
+        if case != ANY_CASE:
+            forms = [spelling for form in forms for spelling in _cased_like(form, written)]
+        return terms.either([terms.step(LiteralTest(spelling, case)) for spelling in (written, *forms)])
 
     def regex(self, node: tree.Regex) -> Term:
         if fault := regex_fault(node.pattern, self._context.limits):
@@ -63,6 +73,8 @@ class Atoms:
         context = self._context
         if name.text.startswith("@"):
             source = context.gazetteers.require(name)
+            if source is not None:
+                context.features.note_set(name.text, context.gazetteers.features_added_to(source))
         elif name.text[0].islower() and not context.types.exists(name.text) and not context.symbols.is_declared(name):
             fix = f'"{name.text}"'
             help = f"to match the word, put it in quotes: `{fix}`"
@@ -112,6 +124,13 @@ class Atoms:
 
     def _pattern_names(self, name: tree.Name) -> tuple[str, ...]:
         return (*BUILT_IN_PATTERNS, *self._context.symbols.names(name.at.source, tree.Define, tree.Gazetteer))
+
+
+def _cased_like(form: str, written: str) -> list[str]:
+    spellings = [form, form.capitalize(), form.upper()]
+    if form.startswith(written.lower()):
+        spellings.append(written + form[len(written) :])
+    return [spelling for spelling in dict.fromkeys(spellings) if is_cased_like(spelling, written)]
 
 
 def _choices(term: Term) -> list[Term]:

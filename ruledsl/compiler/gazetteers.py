@@ -2,29 +2,30 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias
+import msgspec
 
 from ruledsl.compiler.constants import constant_fields
 from ruledsl.compiler.list_files import Listing, read_entries
+from ruledsl.compiler.list_options import list_options
 from ruledsl.compiler.sources import SourceStore
 from ruledsl.compiler.symbols import Symbols
-from ruledsl.diagnostics import Location, Report, listing
+from ruledsl.diagnostics import Location, Report
 from ruledsl.program.program import Entries, Gazetteer
 from ruledsl.results import Scalar
 from ruledsl.syntax import tree
-from ruledsl.text.folding import join_key
-from ruledsl.text.lexicon import ANY_CASE, AS_WRITTEN_OR_CAPITALS, EXACT_CASE, Lexicon
+from ruledsl.text.folding import collapse, join_key
+from ruledsl.text.inflection import other_forms
+from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.phrases import PhraseTrie
 from ruledsl.text.tokenizer import tokenize
 
-Case: TypeAlias = Literal[0, 1, 2]
-CASES: dict[str, Case] = {"exact": EXACT_CASE, "anycase": ANY_CASE}
+_LOOSE_FEATURES = ("entry", "distance")
 
 
 class EntryList:
-    def __init__(self, name: str, case: Case, listings: list[Listing]) -> None:
-        self.name = name
-        self.case = case
+    def __init__(self, options: Gazetteer, listings: list[Listing]) -> None:
+        self.name = options.name
+        self.options = options
         self.listings = listings  # the latest extension first, so that it wins ties
 
     def entries(self) -> list[tuple[str, dict[str, Scalar]]]:
@@ -38,7 +39,10 @@ class Gazetteers:
         self._symbols = symbols
         self._store = store
         self._report = report
-        self._unbroken: dict[Case, EntryList] = {}
+        self._unbroken: dict[Gazetteer, EntryList] = {}
+        self._unbroken_texts: set[tuple[Gazetteer, str]] = set()
+        self._by_id: list[EntryList] = []
+        self._forms: dict[str, list[str]] = {}
         for phase in symbols.all_of(tree.Phase):
             for action in (action for rule in phase.rules for action in rule.actions):
                 if isinstance(action, tree.Add) and not symbols.is_declared(action.entry.name):
@@ -47,22 +51,30 @@ class Gazetteers:
 
     def require(self, name: tree.Name) -> int | None:
         declared = self._symbols.require(name, tree.Gazetteer)
-        return None if declared is None else self.in_use.setdefault(self.lists[declared.at], len(self.in_use))
+        return None if declared is None else self._use(self.lists[declared.at])
 
     def name_of(self, list_id: int) -> str:
-        return list(self.in_use)[list_id].name
+        return self._by_id[list_id].name
+
+    def other_forms(self, key: str) -> list[str]:
+        if key not in self._forms:
+            self._forms[key] = other_forms(key)
+        return self._forms[key]
+
+    def features_added_to(self, list_id: int) -> tuple[str, ...]:
+        """Those that its hits have without any entry listing them."""
+        return _LOOSE_FEATURES if self._by_id[list_id].options.is_loose else ()
 
     def from_prelude(self, name: str) -> EntryList:
         return self.lists[self._symbols.from_prelude(name, tree.Gazetteer).at]
 
-    def keep_in_one_sentence(self, literal: tree.Literal, case: Case) -> None:
+    def keep_in_one_sentence(self, literal: tree.Literal, options: Gazetteer) -> None:
         """Make the literal an entry of an unnamed list, since no sentence ends inside an entry."""
-        if case not in self._unbroken:
-            self._unbroken[case] = EntryList("", case, [])
-            self.in_use[self._unbroken[case]] = len(self.in_use)
-        listings = self._unbroken[case].listings
-        if all(each.texts != [literal.text] for each in listings):
-            listings.append(Listing(literal.at.source, [literal.text], [{}], [literal.at.line]))
+        if (options, literal.text) not in self._unbroken_texts:
+            self._unbroken_texts.add((options, literal.text))
+            unnamed = self._unbroken.setdefault(options, EntryList(options, []))
+            unnamed.listings.append(Listing(literal.at.source, [literal.text], [{}], [literal.at.line]))
+            self._use(unnamed)
 
     def read(self, entries: tree.Entries, at: Location, subject: str = "") -> Listing:
         if isinstance(entries, tree.String):
@@ -79,36 +91,38 @@ class Gazetteers:
 
     def build(self) -> tuple[list[Gazetteer], Entries, PhraseTrie]:
         trie = PhraseTrie()
-        ids: dict[str, int] = {"{}": 0}
-        features: list[dict[str, Scalar]] = [{}]
-        for entry_list, list_id in self.in_use.items():
+        pack = msgspec.msgpack.Encoder().encode
+        features = {pack({}): 0}  # with their numbers
+        texts: dict[int, str] = {}
+        forms: dict[str, list[str]] = {}
+        for list_id, entry_list in enumerate(self._by_id):
+            options = entry_list.options
             for each in entry_list.listings:
-                numbers = [ids.setdefault(repr(values), len(ids)) if values else 0 for values in each.features]
-                for number, values in zip(numbers, each.features, strict=True):
-                    if number == len(features):
-                        features.append(values)
-                trie.add_texts(each.texts, numbers, entry_list.case, list_id, self.lexicon)
-        gazetteers = [Gazetteer(entry_list.name, entry_list.case) for entry_list in self.in_use]
-        return gazetteers, Entries(trie.names, trie.to_columns(), features), trie
+                numbers = [
+                    features.setdefault(pack(values), len(features)) if values else 0 for values in each.features
+                ]
+                if options.is_loose:
+                    # A line of invisible characters makes no entry.
+                    texts.update(enumerate(map(collapse, filter(join_key, each.texts)), len(trie.entry_lists)))
+                trie.add_texts(each.texts, numbers, options.case, list_id, self.lexicon)
+            if options.is_lemma:
+                keys = (trie.names[symbol] for symbol in trie.symbols_in(list_id))
+                forms.update({key: self.other_forms(key) for key in keys})
+        entries = Entries(trie.names, trie.to_columns(), list(features), texts, forms)
+        return [entry_list.options for entry_list in self._by_id], entries, trie
+
+    def _use(self, entry_list: EntryList) -> int:
+        if entry_list not in self.in_use:
+            self.in_use[entry_list] = len(self._by_id)
+            self._by_id.append(entry_list)
+        return self.in_use[entry_list]
 
     def _gather(self, declared: tree.Gazetteer) -> EntryList:
         listings = [self.read(declared.entries, declared.at, declared.name.text)]
         for change in self._symbols.list_changes.get(declared.at, []):
             changed = self.read(change.entries, change.at, declared.name.text)
             listings = self._without(listings, changed, change) if change.is_removal else [changed, *listings]
-        return EntryList(declared.name.text, self._case(declared), listings)
-
-    def _case(self, declared: tree.Gazetteer) -> Case:
-        case: Case = AS_WRITTEN_OR_CAPITALS
-        for option in declared.matching:
-            if option.at.text in CASES:
-                case = CASES[option.at.text]
-            else:
-                message = f"`{option.at.text}` is not a way to match a list"
-                self._report.unknown(
-                    "unknown-option", message, option.at, [*CASES, "from"], f"write {listing(CASES, 'or')}"
-                )
-        return case
+        return EntryList(list_options(declared, self._report), listings)
 
     def _without(self, listings: list[Listing], unwanted: Listing, change: tree.ExtendList) -> list[Listing]:
         keys = {self._key(text) for text in unwanted.texts}

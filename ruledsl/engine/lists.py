@@ -7,47 +7,47 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ruledsl.engine.entries import EntrySet, Found, settle
 from ruledsl.engine.values import Span
+from ruledsl.program.program import Gazetteer
+from ruledsl.text.inflection import other_forms
 from ruledsl.text.lexicon import Lexicon
+from ruledsl.text.loose import LooseHit
 from ruledsl.text.phrases import Hits, PhraseTrie
-from ruledsl.text.tokenizer import Tokens, tokenize
+from ruledsl.text.tokenizer import NO_GAP, Tokens, tokenize
 
-
-@final
-class Found:
-    """A trie, the features that its entries point to, and its hits in the document."""
-
-    def __init__(self, trie: PhraseTrie, features: list[dict[str, object]], hits: Hits) -> None:
-        self.trie = trie
-        self.features = features
-        self.hits = hits
-
-    def list_of(self, hit: i64) -> i64:
-        return self.trie.entry_lists[self.hits.entries[hit]]
-
-    def features_of(self, hit: i64) -> dict[str, object]:
-        return self.features[self.trie.entry_features[self.hits.entries[hit]]]
+__all__ = ["Found", "Lists"]
 
 
 @final
 class Lists:
-    def __init__(self, tokens: Tokens, compiled: list[Found]) -> None:
-        self.found = compiled  # in the order of their claims to a tie
+    def __init__(self, tokens: Tokens, gazetteers: list[Gazetteer], compiled: EntrySet, exact: Hits) -> None:
+        self.found = [_with_loose_hits(compiled, tokens, exact)]  # in the order of their claims to a tie
         self._tokens = tokens
-        self._added: Found | None = None
+        self._gazetteers = gazetteers
+        self._added: EntrySet | None = None
+        self._added_forms: dict[str, list[str]] = {}
         self._known: set[object] = set()
         self._is_stale = False
+        settle(self.found, gazetteers)
 
     def add(self, span: Span, list_id: i64, case: i64, features: dict[str, object], features_key: object) -> None:
-        spelling = " ".join([self._tokens.spelling(token) for token in range(span.first, span.last)])
+        tokens, gazetteer = self._tokens, self._gazetteers[list_id]
+        spelling = " ".join([tokens.spelling(token) for token in range(span.first, span.last)])
         if (list_id, spelling, features_key) in self._known:
             return
         self._known.add((list_id, spelling, features_key))
         if self._added is None:
-            self._added = Found(PhraseTrie(), [], Hits())
-            self.found.append(self._added)
-        self._added.trie.add(self._tokens, span.first, span.last, case, list_id, len(self._added.features))
-        self._added.features.append(features)
+            self._added = EntrySet(PhraseTrie(), [], {})
+        entry = len(self._added.trie.entry_lists)
+        self._added.trie.add(tokens, span.first, span.last, case, list_id, entry)
+        self._added.features[entry] = features
+        if gazetteer.is_loose:
+            self._added.texts[entry] = _text_of(tokens, span.first, span.last)
+        if gazetteer.is_lemma:
+            for token in range(span.first, span.last):
+                if tokens.key(token) not in self._added_forms:
+                    self._added_forms[tokens.key(token)] = other_forms(tokens.key(token))
         self._is_stale = True
 
     def refresh(self) -> None:
@@ -55,7 +55,9 @@ class Lists:
         if self._is_stale and self._added is not None:
             trie, tokens = self._added.trie, self._tokens
             symbols = vec[i64]([trie.symbol_of(tokens.key(token)) for token in range(tokens.count)])
-            self._added.hits = trie.find(tokens, symbols)
+            self._added.index_loose_lists(self._gazetteers, self._added_forms)
+            self.found = [self.found[0], _with_loose_hits(self._added, tokens, trie.find(tokens, symbols))]
+            settle(self.found, self._gazetteers)
             self._is_stale = False
 
     def holds_span(self, list_id: i64, span: Span) -> bool:
@@ -66,4 +68,32 @@ class Lists:
         return self._holds(list_id, tokens, 0, tokens.count)
 
     def _holds(self, list_id: i64, tokens: Tokens, first: i64, last: i64) -> bool:
-        return any(found.trie.holds(tokens, first, last, list_id) for found in self.found)
+        if first == last:
+            return False
+        if any(found.trie.holds(tokens, first, last, list_id) for found in self.found):
+            return True
+        if not self._gazetteers[list_id].is_loose:
+            return False
+        founds = [_found_at(found.entries, tokens, first, last) for found in self.found]
+        settle(founds, self._gazetteers)
+        return any(found.trie.entry_lists[entry] == list_id for found in founds for entry in found.hits.entries)
+
+
+def _with_loose_hits(entries: EntrySet, tokens: Tokens, exact: Hits) -> Found:
+    loose: list[LooseHit] = []
+    for each in entries.loose_lists:
+        each.find(tokens, 0, tokens.count, loose)
+    return Found(entries, exact, loose)
+
+
+def _found_at(entries: EntrySet, tokens: Tokens, first: i64, last: i64) -> Found:
+    loose: list[LooseHit] = []
+    for each in entries.loose_lists:
+        each.find(tokens, first, first + 1, loose)
+    return Found(entries, entries.trie.find_at(tokens, first, last), [hit for hit in loose if hit.last == last])
+
+
+def _text_of(tokens: Tokens, first: i64, last: i64) -> str:
+    texts = tokens.lexicon.texts
+    spaced = [("" if tokens.gaps[n] == NO_GAP else " ") + texts[tokens.words[n]] for n in range(first, last)]
+    return "".join(spaced).lstrip()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, Final, final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
@@ -11,9 +11,10 @@ from mypy_extensions import i64
 from ruledsl.engine.budget import Budget, exceeded
 from ruledsl.engine.coref.resolver import CorefRunner
 from ruledsl.engine.document import Document
+from ruledsl.engine.entries import EntrySet
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
-from ruledsl.engine.lists import Found, Lists
+from ruledsl.engine.lists import Lists
 from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.report import Reporter
 from ruledsl.engine.sets import lower_bound
@@ -47,7 +48,8 @@ class Runner:
         self.program = program
         self.stages: list[StageRunner] = []
         self._trie = trie
-        self._features: Any = program.entries.features
+        self._entries = EntrySet(trie, program.entries.features, program.entries.texts)
+        self._entries.index_loose_lists(program.gazetteers, program.entries.forms)
         self._limits = limits
         self._functions = functions
         self._lexicon = Lexicon()
@@ -79,8 +81,8 @@ class Runner:
         if len(text) > most:
             raise exceeded("the document", "document_characters", f"has more than {most:,} characters")
         tokens = tokenize(text, self._lexicon)
-        hits = self._find_entries(tokens)
-        lists = Lists(tokens, [Found(self._trie, self._features, hits)])
+        lists = Lists(tokens, self.program.gazetteers, self._entries, self._find_entries(tokens))
+        hits = lists.found[0].hits
         budget = Budget(self._limits, tokens.count)
         document = Document(self.program, text, metadata, tokens, self._splitter.split(tokens, hits), lists, budget)
         if given:

@@ -19,6 +19,14 @@ class AnnotationType(Node, frozen=True):
 class Gazetteer(Node, frozen=True):
     name: str
     case: Literal[0, 1, 2]
+    is_lemma: bool = False
+    is_unaccented: bool = False
+    most_edits: Literal[0, 1, 2] = 0
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it also matches text that is not spelt like an entry."""
+        return self.is_lemma or self.is_unaccented or self.most_edits > 0
 
 
 class Entries(Node, frozen=True):
@@ -26,7 +34,9 @@ class Entries(Node, frozen=True):
 
     names: list[str]
     columns: list[bytes]
-    features: list[dict[str, Scalar]]
+    features: list[bytes]  # each a MessagePack map, which takes a fifth of the memory of a dict
+    texts: dict[int, str]  # the entries of loose lists, as written
+    forms: dict[str, list[str]]  # the other forms of the words in `lemma` lists
 
 
 class SentenceWords(Node, frozen=True):

@@ -97,17 +97,46 @@ class PhraseTrie:
                 hits.add(first, last, entry)
             entry = self._earlier_entries[entry]
 
-    def holds(self, tokens: Tokens, first: i64, last: i64, list_id: i64) -> bool:
-        """Whether exactly these tokens are an entry of the list."""
+    def find_at(self, tokens: Tokens, first: i64, last: i64) -> Hits:
+        """The entries that are exactly these tokens."""
+        hits = Hits()
         node: i64 = ROOT
         for token in range(first, last):
             symbol = self.symbol_of(tokens.key(token))
             node = ABSENT if symbol == ABSENT else self.children.get(node, symbol)
             if node == ABSENT:
-                return False
-        hits = Hits()
+                return hits
         self.collect(node, tokens, first, last, hits)
-        return any(self.entry_lists[entry] == list_id for entry in hits.entries)
+        return hits
+
+    def holds(self, tokens: Tokens, first: i64, last: i64, list_id: i64) -> bool:
+        return any(self.entry_lists[entry] == list_id for entry in self.find_at(tokens, first, last).entries)
+
+    def has_entries_in(self, list_id: i64) -> bool:
+        return list_id in self.entry_lists
+
+    def symbols_in(self, list_id: i64) -> list[int]:
+        """Those of the keys that the list's entries are made of."""
+        symbols: set[int] = set()
+        for entry in range(i64(len(self.entry_lists))):
+            node = self._entry_nodes[entry] if self.entry_lists[entry] == list_id else ROOT
+            while node != ROOT:
+                symbols.add(self._labels[node])
+                node = self._parents[node]
+        return sorted(symbols)
+
+    def last_entry_at(self, node: i64) -> i64:
+        return self._last_entries[node]
+
+    def entry_before(self, entry: i64) -> i64:
+        """At the same node."""
+        return self._earlier_entries[entry]
+
+    def case_at(self, entry: i64, index: i64) -> i64:
+        return self._written[self._token_ends[entry] + index] % _CASES
+
+    def written_at(self, entry: i64, index: i64) -> str:
+        return self.names[self._written[self._token_ends[entry] + index] // _CASES]
 
     def written_tokens(self, entry: i64) -> list[str]:
         written = self._written[self._token_ends[entry] : self._token_ends[entry + 1]]
@@ -125,7 +154,7 @@ class PhraseTrie:
         for name in names:
             trie._intern(name)
         parents = _unpack(packed_parents, len(packed_parents) // 4)
-        symbols = _unpack(labels, len(trie.names) + 1)
+        symbols = _unpack(labels, max(len(trie.names), 1))
         trie.children = PairMap(len(parents) + 1)
         depths = vec[i64]([0])
         for node in range(i64(1), len(parents)):
@@ -144,13 +173,11 @@ class PhraseTrie:
         return trie
 
     def _fits_case(self, entry: i64, tokens: Tokens, first: i64) -> bool:
-        start = self._token_ends[entry]
-        for index in range(start, self._token_ends[entry + 1]):
-            written = self._written[index]
-            case = written % _CASES
+        for index in range(self._token_ends[entry + 1] - self._token_ends[entry]):
+            case = self.case_at(entry, index)
             if case != ANY_CASE:
-                word = tokens.words[first + index - start]
-                if not tokens.lexicon.fits_case(word, self.names[written // _CASES], case):
+                word = tokens.words[first + index]
+                if not tokens.lexicon.fits_case(word, self.written_at(entry, index), case):
                     return False
         return True
 

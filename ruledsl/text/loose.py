@@ -1,0 +1,74 @@
+"""Finds the entries of a `lemma`, `unaccented` or `fuzzy` list where the text does not spell them as they are written.
+
+It walks the same trie as the exact search, trying at each token every word that the token may stand for.
+"""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from ruledsl.text.lexicon import ANY_CASE
+from ruledsl.text.pair_map import ABSENT
+from ruledsl.text.phrases import ROOT, PhraseTrie
+from ruledsl.text.tokenizer import Tokens
+from ruledsl.text.variants import EDIT, Variant, Vocabulary, combined, is_cased_like
+
+
+@final
+class LooseHit:
+    def __init__(self, first: i64, last: i64, entry: i64, cost: i64) -> None:
+        self.first = first
+        self.last = last
+        self.entry = entry
+        self.cost = cost
+
+
+@final
+class LooseList:
+    """Looks each distinct word up once, so it serves the tokens of one lexicon and one thread."""
+
+    def __init__(
+        self, trie: PhraseTrie, list_id: i64, forms: dict[str, list[str]], is_unaccented: bool, most_edits: i64
+    ) -> None:
+        self._trie = trie
+        self._list_id = list_id
+        self._most_edits = most_edits
+        self._vocabulary = Vocabulary(trie.symbols_in(list_id), trie.names, forms, is_unaccented, most_edits)
+        self._by_word: dict[int, list[Variant]] = {}
+
+    def find(self, tokens: Tokens, firsts_from: i64, firsts_to: i64, hits: list[LooseHit]) -> None:
+        """Add those that start in this range of tokens."""
+        pending: list[tuple[i64, i64, i64]] = []
+        for first in range(firsts_from, firsts_to):
+            self._step(ROOT, first, 0, tokens, pending)
+            while pending:
+                node, last, cost = pending.pop()
+                entry = self._trie.last_entry_at(node) if cost else ABSENT
+                while entry != ABSENT:
+                    if self._trie.entry_lists[entry] == self._list_id and self._fits_case(entry, tokens, first, last):
+                        hits.append(LooseHit(first, last, entry, cost))
+                    entry = self._trie.entry_before(entry)
+                if last < tokens.count:
+                    self._step(node, last, cost, tokens, pending)
+
+    def _step(self, node: i64, token: i64, cost: i64, tokens: Tokens, pending: list[tuple[i64, i64, i64]]) -> None:
+        variants = self._by_word.get(tokens.words[token])
+        if variants is None:
+            variants = self._by_word[tokens.words[token]] = self._vocabulary.variants(tokens.key(token))
+        for variant in variants:
+            child = self._trie.children.get(node, variant.symbol)
+            total = combined(cost, variant.cost)
+            if child != ABSENT and total // EDIT <= self._most_edits:
+                pending.append((child, token + 1, total))
+
+    def _fits_case(self, entry: i64, tokens: Tokens, first: i64, last: i64) -> bool:
+        for token in range(first, last):
+            case = self._trie.case_at(entry, token - first)
+            if case != ANY_CASE:
+                written = self._trie.written_at(entry, token - first)
+                if not (
+                    tokens.lexicon.fits_case(tokens.words[token], written, case)
+                    or is_cased_like(tokens.spelling(token), written)
+                ):
+                    return False
+        return True
