@@ -104,6 +104,10 @@ class Variables:
     def _check_body(self, goals: Sequence[clauses.Goal], bound: set[int], needed: list[int]) -> None:
         clauses.order_goals(goals, bound)
         for goal in goals:
+            if isinstance(goal, clauses.Aggregate) and not bound.issuperset(goal.needs):
+                self._require(goal.needs, bound)
+                clauses.order_goals(goals, bound)  # so that its result is not reported as well
+        for goal in goals:
             if isinstance(goal, clauses.Check):
                 needed += variables_of(goal.condition)
             elif isinstance(goal, clauses.Absence):
@@ -111,10 +115,14 @@ class Variables:
                 needed += [*goal.needs, *self._stray_in(goal)]
             elif isinstance(goal, clauses.Aggregate):
                 self._check_body(goal.goals, set(goal.needs), variables_of(goal.term))
-                needed += goal.needs
+        self._require(needed, bound)
+
+    def _require(self, needed: Sequence[int], bound: set[int]) -> None:
+        """Reports those that are not bound, which then count as bound."""
         known = [self.names[variable] for variable in bound if variable in self._uses]
-        for variable in dict.fromkeys(needed):
+        for variable in needed:
             if variable not in bound and variable in self._uses:
+                bound.add(variable)
                 name = self._uses[variable][0]
                 help = "it must also stand in a goal that is neither negated nor a test; under `not`, write `_`"
                 self._context.report.unknown(

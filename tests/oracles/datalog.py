@@ -1,7 +1,7 @@
 """Datalog by brute force: try every goal against every fact, until nothing new appears.
 
-A term is a `Variable` or a constant. Goals must come in an order in which each has what it needs, and layers in an order
-in which all that is negated or aggregated is complete.
+A term is a `Variable` or a constant. Goals must come in an order in which each has what it needs, and layers in an
+order in which all that is negated or aggregated is complete.
 """
 
 import operator
