@@ -10,10 +10,9 @@ from typing import NamedTuple
 from ruledsl.compiler.clauses import ClauseCompiler
 from ruledsl.compiler.context import Context, TooLargeError, place_of
 from ruledsl.compiler.relations import ground_fact
-from ruledsl.compiler.variables import head_expressions
 from ruledsl.diagnostics import Location, listing
 from ruledsl.program import clauses
-from ruledsl.program.clauses import Absence, Aggregate, Check, Clause, Infer, Lookup, all_goals
+from ruledsl.program.clauses import Absence, Aggregate, Check, Clause, Infer, Lookup, all_goals, head_expressions
 from ruledsl.program.expressions import Attribute, Expression, NewTemplate, Variable, variables_of, walk
 from ruledsl.program.phases import AssertFact
 from ruledsl.syntax import tree

@@ -9,8 +9,7 @@ import msgspec
 
 from ruledsl.compiler.context import Context
 from ruledsl.program import clauses
-from ruledsl.program.expressions import Expression, NewTemplate, Variable, variables_of
-from ruledsl.program.phases import AssertFact
+from ruledsl.program.expressions import Variable, variables_of
 from ruledsl.syntax import tree
 
 
@@ -92,7 +91,7 @@ class Variables:
     def check(self, clause: clauses.Clause) -> None:
         """Report the variables that nothing gives a value, or else those that are used only once."""
         if self._context.report.error_count == self._errors:
-            self._check_body(clause.goals, set(), _head_variables(clause.head))
+            self._check_body(clause.goals, set(), variables_of(*clauses.head_expressions(clause.head)))
         if self._context.report.error_count == self._errors:
             for variable, (name, *others) in self._uses.items():
                 if not others and not name.text.startswith("_") and variable not in self._aggregated:
@@ -179,15 +178,3 @@ def _names_in(nodes: Sequence[object], enter_nested: bool) -> Iterator[tree.Name
                 pass
             case tree.Node():
                 pending += [value for field, value in reversed(msgspec.structs.asdict(node).items()) if field != "name"]
-
-
-def head_expressions(head: clauses.Head) -> list[Expression]:
-    if isinstance(head, AssertFact):
-        return list(head.arguments)
-    if isinstance(head, NewTemplate):
-        return [head]
-    return [Variable(head.target), *([head.values] if isinstance(head, clauses.FillSlots) else [])]
-
-
-def _head_variables(head: clauses.Head) -> list[int]:
-    return variables_of(*head_expressions(head))

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any, Final, final
 
 from ruledsl.engine.document import Document
+from ruledsl.engine.regex_arguments import regex_argument
 from ruledsl.engine.templates.slots import first_value
 from ruledsl.engine.values import UNTYPED, Sourced, Span, Template, evidence_of, scalar_of
 from ruledsl.errors import DocumentError
@@ -206,7 +207,9 @@ class Evaluator:
         arguments: list[object] = []
         for index, value in enumerate(values):
             kind = builtin.kinds[min(index, len(builtin.kinds) - 1)]
-            argument = value if kind == "any" else self.text(value) if kind == "text" else self.number(value)
+            argument = value if kind == "any" else self.number(value) if kind == "number" else self.text(value)
+            if kind == "regex" and isinstance(argument, str):
+                argument = regex_argument(argument, self.culprit, self.document.budget.limits)
             if argument is None and not builtin.takes_absent:
                 return None
             arguments.append(argument)

@@ -94,6 +94,14 @@ def all_goals(goals: Sequence[Goal]) -> Iterator[Goal]:
             yield from all_goals(goal.goals)
 
 
+def head_expressions(head: Head) -> list[Expression]:
+    if isinstance(head, AssertFact):
+        return list(head.arguments)
+    if isinstance(head, NewTemplate):
+        return [head]
+    return [Variable(head.target), *([head.values] if isinstance(head, FillSlots) else [])]
+
+
 def variables_bound_by(goal: Goal) -> list[int]:
     """The variables that have a value once the goal has succeeded."""
     if isinstance(goal, Lookup):

@@ -7,19 +7,18 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ruledsl.engine.evaluator import Evaluator
-from ruledsl.engine.infer.joins import Bindings, Scan, Step
+from ruledsl.engine.infer.joins import Bindings, Scan, Step, steps_for
 from ruledsl.engine.infer.rows import Rows
 from ruledsl.engine.infer.tables import Tables
 from ruledsl.engine.templates.filling import add_template, apply_defaults, blank_template, fill_slot
 from ruledsl.engine.templates.slots import held_values, place_of
 from ruledsl.engine.templates.unify import Unifier
-from ruledsl.engine.values import Origin, Span, Template, evidence_of
-from ruledsl.program.clauses import Check, Clause, Drop, FillSlots, Lookup, Table
+from ruledsl.engine.values import Origin, Template, evidence_of
+from ruledsl.program.clauses import Check, Clause, Drop, FillSlots, Lookup, Table, head_expressions
 from ruledsl.program.expressions import NewTemplate, Variable, variables_of
 from ruledsl.program.phases import AssertFact
 
-_STEPS_A_TEMPLATE: Final = 40
-_STEPS_A_VALUE: Final = 4
+_STEPS_A_TEMPLATE: Final = 60
 _NOWHERE: Final = 2**60
 
 
@@ -93,6 +92,7 @@ class Conclude(Step):
             self._rows = tables.open(Table("relation", head.relation))
             variables = [argument.index for argument in head.arguments if isinstance(argument, Variable)]
             self._variables = variables if len(variables) == len(head.arguments) else None
+        self._steps: i64 = sum([steps_for(expression) for expression in head_expressions(head)])
         self._template_goal = -1
         sources: dict[int, list[tuple[int, int]]] = {}
         for index, goal in enumerate(origin.clause.goals):
@@ -114,7 +114,7 @@ class Conclude(Step):
             return False
         head, conclusions = self._head, self.conclusions
         assert conclusions is not None
-        bindings.spend(_STEPS_A_TEMPLATE)
+        bindings.spend(_STEPS_A_TEMPLATE + self._steps)
         values = self._with_evidence(bindings)
         if isinstance(head, NewTemplate):
             self._make(head, values, evaluator, False)
@@ -130,13 +130,13 @@ class Conclude(Step):
         document = evaluator.document
         if self._variables is not None:
             bindings.spend(2)
-            keys = tuple([_key_in_fact(bindings, variable) for variable in self._variables])
+            keys = tuple([bindings.value_key(variable) for variable in self._variables])
             if keys in rows.known:
                 return
             known = self._with_evidence(bindings)
             values = [known[variable] for variable in self._variables]
         else:
-            bindings.spend(_STEPS_A_VALUE * len(self._arguments))
+            bindings.spend(self._steps)
             known = self._with_evidence(bindings)
             values = [evaluator.stored(argument, known) for argument in self._arguments]
             keys = tuple([document.key(value) for value in values])
@@ -179,7 +179,7 @@ class Conclude(Step):
             return None
         apply_defaults(evaluator.document, template)
         if self._template_goal >= 0 and isinstance(source := self._matched(self._template_goal)[0], Template):
-            template.places = source.places
+            template.places = source.places or template.places
         twin = self.conclusions.twin_of(template)
         twin.is_part = twin.is_part and is_part
         if twin is template:
@@ -188,9 +188,3 @@ class Conclude(Step):
         elif twin.origin.rank == self._origin.rank and template.start() < twin.start():
             twin.places = template.places  # the earliest of this stage's derivations, in whatever order they came
         return twin
-
-
-def _key_in_fact(bindings: Bindings, variable: int) -> object:
-    """A variable that keeps an annotation has that very annotation as its key, but a fact takes its value."""
-    key = bindings.keys[variable]
-    return bindings.evaluator.document.key(key) if isinstance(key, Span) else key

@@ -10,6 +10,7 @@ from ruledsl.engine.document import scalar_key
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.rows import Index, Rows
 from ruledsl.engine.infer.tables import Tables
+from ruledsl.engine.values import Span
 from ruledsl.program.clauses import (
     Absence,
     Aggregate,
@@ -17,11 +18,12 @@ from ruledsl.program.clauses import (
     Goal,
     Lookup,
     Table,
+    all_goals,
     assignment,
     order_goals,
     variables_bound_by,
 )
-from ruledsl.program.expressions import Constant, Expression
+from ruledsl.program.expressions import Attribute, Comparison, Constant, Expression, Variable, variables_of, walk
 
 # Which of a table's rows a scan reads.
 ALL_ROWS: Final = 0
@@ -40,6 +42,11 @@ class Bindings:
         self.evaluator = evaluator
         self.values: list[object] = [None] * count
         self.keys: list[object] = [None] * count
+
+    def value_key(self, variable: int) -> object:
+        """A variable that keeps an annotation has that very annotation as its key; this is the key of its value."""
+        key = self.keys[variable]
+        return self.evaluator.document.key(key) if isinstance(key, Span) else key
 
     def spend(self, steps: i64) -> None:
         self.evaluator.document.budget.spend(steps, self.evaluator.culprit)
@@ -117,11 +124,26 @@ class Scan(Step):
 class Test(Step):
     def __init__(self, condition: Expression, then: Step) -> None:
         self._condition = condition
+        self._steps = steps_for(condition)
         self._then = then
 
     def run(self, bindings: Bindings) -> bool:
-        bindings.spend(_STEPS_A_TEST)
+        bindings.spend(self._steps)
         return bindings.evaluator.holds(self._condition, bindings.values) and self._then.run(bindings)
+
+
+@final
+class Differ(Step):
+    """`X != Y`, the commonest test, which needs only the keys."""
+
+    def __init__(self, left: int, right: int, then: Step) -> None:
+        self._left = left
+        self._right = right
+        self._then = then
+
+    def run(self, bindings: Bindings) -> bool:
+        bindings.spend(1)
+        return bindings.value_key(self._left) != bindings.value_key(self._right) and self._then.run(bindings)
 
 
 @final
@@ -129,10 +151,11 @@ class Assign(Step):
     def __init__(self, variable: int, source: Expression, then: Step) -> None:
         self._variable = variable
         self._source = source
+        self._steps = steps_for(source)
         self._then = then
 
     def run(self, bindings: Bindings) -> bool:
-        bindings.spend(_STEPS_A_TEST)
+        bindings.spend(self._steps)
         value = bindings.evaluator.stored(self._source, bindings.values)
         return _bind(bindings, self._variable, value) and self._then.run(bindings)
 
@@ -170,6 +193,7 @@ class Total(Step):
     def __init__(self, goal: Aggregate, bound: set[int], planner: Planner, then: Step) -> None:
         self._goal = goal
         self._needs = list(goal.needs)
+        self._inspected = [variable for variable in _inspected_in(goal) if variable in goal.needs]
         self._is_test = goal.result in bound  # as in `3 = count {...}`
         self._collect = Collect(goal)
         self._search = planner.chain(list(goal.goals), bound, None, self._collect, {})
@@ -187,7 +211,8 @@ class Total(Step):
     def _total(self, bindings: Bindings) -> object:
         # What is aggregated lies in an earlier stratum, so a group's total holds for the whole document.
         bindings.spend(_STEPS_A_TEST)
-        group = (self, *[bindings.keys[variable] for variable in self._needs])
+        spans = [bindings.values[variable] for variable in self._inspected]
+        group = (self, *[bindings.keys[variable] for variable in self._needs], *spans)
         if group not in self._memo:
             bindings.spend(_STEPS_TO_REMEMBER)
             self._search.run(bindings)
@@ -195,6 +220,26 @@ class Total(Step):
             self._collect.items = {}
             self._memo[group] = _aggregated(self._goal.function, values, bindings.evaluator)
         return self._memo[group]
+
+
+def steps_for(expression: Expression) -> i64:
+    return _STEPS_A_TEST * len(list(walk(expression)))
+
+
+def _check(condition: Expression, bound: set[int], then: Step) -> Step:
+    if (binding := assignment(condition, bound)) is not None:
+        return Assign(binding[0], binding[1], then)
+    if isinstance(condition, Comparison) and condition.operator == "!=":
+        left, right = condition.left, condition.right
+        if isinstance(left, Variable) and isinstance(right, Variable):
+            return Differ(left.index, right.index, then)
+    return Test(condition, then)
+
+
+def _inspected_in(aggregate: Aggregate) -> list[int]:
+    """The variables whose attributes it reads: these can differ between two spans of the same value."""
+    conditions = [goal.condition for goal in all_goals(aggregate.goals) if isinstance(goal, Check)]
+    return variables_of(*[part for each in conditions for part in walk(each) if isinstance(part, Attribute)])
 
 
 def _bind(bindings: Bindings, variable: int, value: object) -> bool:
@@ -239,8 +284,7 @@ class Planner:
                 scans[index] = Scan(goal, self._tables.open(goal.table), part, known, step)
                 step = scans[index]
             elif isinstance(goal, Check):
-                binding = assignment(goal.condition, known)
-                step = Test(goal.condition, step) if binding is None else Assign(binding[0], binding[1], step)
+                step = _check(goal.condition, known, step)
             elif isinstance(goal, Absence):
                 step = Unless(self.chain(list(goal.goals), known, None, Step(), {}), step)
             else:
