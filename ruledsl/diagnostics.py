@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -10,9 +11,13 @@ from itertools import accumulate
 from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
+
+from ruledsl.errors import CompileError
 
 _WIDEST_EXCERPT = 140
-_MOST_DIAGNOSTICS = 200
+_LONGEST_MESSAGE = 600
+_MOST_ERRORS = 500
 
 
 class Source:
@@ -76,15 +81,17 @@ class Diagnostic(msgspec.Struct, frozen=True):
         labels = [Label(self.at), *self.related]
         margin = " " * len(str(max(label.at.line for label in labels)))
         lines = [f"{self.severity}[{self.code}]: {self.message}"]
+        shown = None
         for label in labels:
             is_primary = label is labels[0]
             excerpt, indent, width = _excerpt(label.at)
-            lines += [
-                f"{margin}{'-->' if is_primary else ':::'} {label.at}",
-                f"{margin} |",
-                f"{label.at.line:>{len(margin)}} | {excerpt}".rstrip(),
-                f"{margin} | {' ' * indent}{('^' if is_primary else '-') * width} {label.message}".rstrip(),
-            ]
+            if shown != (shown := (label.at.source, label.at.line, excerpt)):
+                lines += [
+                    f"{margin}{'-->' if is_primary else ':::'} {label.at}",
+                    f"{margin} |",
+                    f"{label.at.line:>{len(margin)}} | {excerpt}".rstrip(),
+                ]
+            lines.append(f"{margin} | {' ' * indent}{('^' if is_primary else '-') * width} {label.message}".rstrip())
         return "\n".join([*lines, f"{margin} = help: {self.help}", ""])
 
     def to_dict(self) -> dict[str, Any]:
@@ -107,34 +114,71 @@ class Report:
 
     def __init__(self) -> None:
         self.error_count = 0
+        self.is_incomplete = False  # a declaration may have been lost, so that names cannot be checked
+        self.codes: set[str] = set()
         self._found: dict[tuple[str, Location, str], Diagnostic] = {}
+        self._errors_shown = 0
+        self._doubtful: dict[Source, list[Location]] = {}
+        self._doubtful_words: set[str] = set()
+        self._has_syntax_errors = False
 
     def error(self, code: str, message: str, at: Location, help: str, *related: Label, fix: str | None = None) -> None:
         self.error_count += 1
-        self._found.setdefault((code, at, message), Diagnostic("error", code, message, at, help, related, fix))
+        if not self._is_in_doubt(code, at):
+            self._add(Diagnostic("error", code, message, at, help, related, fix))
 
     def warning(
         self, code: str, message: str, at: Location, help: str, *related: Label, fix: str | None = None
     ) -> None:
-        self._found.setdefault((code, at, message), Diagnostic("warning", code, message, at, help, related, fix))
+        """After a syntax error there are none, since they would be about rules that nobody wrote."""
+        if not self._has_syntax_errors:
+            self._add(Diagnostic("warning", code, message, at, help, related, fix))
 
     def unknown(self, code: str, message: str, at: Location, known: Iterable[str], otherwise: str) -> None:
         """An error for the name at `at`, with the nearest known name as its fix."""
-        # Each search reads every name, so a flood of errors goes without.
-        near = nearest(at.text, known) if self.error_count < _MOST_DIAGNOSTICS else None
+        near = nearest(at.text, known)
         self.error(code, message, at, f"did you mean `{near}`?" if near else otherwise, fix=near)
+
+    def add_syntax_error(self, diagnostic: Diagnostic) -> None:
+        self.error_count += 1
+        self._has_syntax_errors = True
+        self._add(diagnostic)
+
+    def doubt(self, part: Location) -> None:
+        """The parser guessed at this part, or left it out. Errors in it, or about its names, may be the parser's."""
+        self._doubtful.setdefault(part.source, []).append(part)
+        self._doubtful_words.update(re.findall(r"@?\w+", part.text))
 
     def diagnostics(self) -> list[Diagnostic]:
         files = {source: n for n, source in enumerate(dict.fromkeys(each.at.source for each in self._found.values()))}
         return sorted(self._found.values(), key=lambda each: (files[each.at.source], each.at.start))
 
+    def _is_in_doubt(self, code: str, at: Location) -> bool:
+        if code.startswith(("unknown-", "type-not-")) and at.text.rpartition(".")[2] in self._doubtful_words:
+            return True
+        return any(part.start <= at.start < part.end for part in self._doubtful.get(at.source, []))
+
+    def _add(self, diagnostic: Diagnostic) -> None:
+        key = (diagnostic.code, diagnostic.at, diagnostic.message)
+        if key in self._found:
+            return
+        self._errors_shown += diagnostic.severity == "error"
+        if self._errors_shown > _MOST_ERRORS:  # each costs a search for a near name, and nobody reads so many
+            message, help = f"checking stopped here, after {_MOST_ERRORS} errors", "mend those above, and check again"
+            raise CompileError([*self.diagnostics(), Diagnostic("error", "too-many-errors", message, key[1], help)])
+        self.codes.add(diagnostic.code)
+        self._found[key] = replace(diagnostic, message=_readable(diagnostic.message), help=_readable(diagnostic.help))
+
 
 def nearest(name: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
-    from difflib import get_close_matches
+    """The most alike of the other names, whatever their case; of equals, the first in the alphabet."""
+    from rapidfuzz import fuzz, process
 
-    by_lower_case = {each.lower(): each for each in sorted(known) if each != name}
-    matches = get_close_matches(name.lower()[:100], by_lower_case, n=1, cutoff=cutoff)
-    return by_lower_case[matches[0]] if matches else None
+    others = [each for each in known if each != name]
+    matches = process.extract(
+        name[:100], others, scorer=fuzz.ratio, processor=str.lower, score_cutoff=cutoff * 100, limit=None
+    )
+    return min(((-score, each) for each, score, _ in matches), default=(0, None))[1]
 
 
 def listing(names: Iterable[str], conjunction: str = "and") -> str:
@@ -150,12 +194,23 @@ def _position(at: Location) -> dict[str, Any]:
 def _excerpt(at: Location) -> tuple[str, int, int]:
     """The line as it is shown, and the indent and width of its underline."""
     number, column = at.source.line_and_column(at.start)
-    line = at.source.line(number)
-    left = 0 if len(line) <= _WIDEST_EXCERPT else max(0, column - 1 - _WIDEST_EXCERPT // 3)
-    shown = "".join(c if c.isprintable() else " " for c in line[left : left + _WIDEST_EXCERPT])
+    first, following = at.source.line_starts[number - 1 : number + 1]
+    length = following - 1 - first
+    left = 0 if length <= _WIDEST_EXCERPT else max(0, column - 1 - _WIDEST_EXCERPT // 3)
+    shown = _printable(at.source.text[first + left : first + min(length, left + _WIDEST_EXCERPT)])
     start = column - 1 - left
-    lead, tail = "…" * (left > 0), "…" * (left + _WIDEST_EXCERPT < len(line))
+    lead, tail = "…" * (left > 0), "…" * (left + _WIDEST_EXCERPT < length)
     return lead + shown + tail, _width(lead + shown[:start]), max(1, _width(shown[start : start + at.end - at.start]))
+
+
+def _readable(message: str) -> str:
+    """Messages quote the source, which may be of any length and hold anything."""
+    half = _LONGEST_MESSAGE // 2
+    return _printable(message if len(message) <= _LONGEST_MESSAGE else f"{message[:half]}…{message[-half:]}")
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def _width(text: str) -> int:

@@ -18,11 +18,12 @@ class AnnotationTypes:
         self._report = report
         self._first_made: dict[str, Location] = {}
         self._hidden: set[str] = set()
-        for phase in symbols.all_of(tree.Phase):
+        for phase in (each for each in statements if isinstance(each, tree.Phase)):
             for name in self._made_by(phase):
                 self.ids.setdefault(name.text, len(self.ids))
                 if not is_prelude(phase.at.source):
                     self._first_made.setdefault(name.text, name.at)
+        self._names = list(self.ids)
         for statement in statements:
             if isinstance(statement, tree.Hidden):
                 self._hidden.update(
@@ -34,7 +35,7 @@ class AnnotationTypes:
         self.available.update(name.text for name in self._made_by(phase))
 
     def name_of(self, type_id: int) -> str:
-        return list(self.ids)[type_id]
+        return self._names[type_id]
 
     def exists(self, name: str) -> bool:
         return name in self._first_made or name in self.inputs

@@ -7,6 +7,7 @@ from typing import cast
 from ruledsl.compiler.constants import TRUTHS, assignments, constant_of
 from ruledsl.compiler.context import Context
 from ruledsl.compiler.relations import arguments
+from ruledsl.diagnostics import Label
 from ruledsl.functions import BUILTINS
 from ruledsl.program import expressions as code
 from ruledsl.program.program import Slot
@@ -118,7 +119,10 @@ class ExpressionCompiler:
             self.report.unknown("unknown-function", f"there is no function `{name}`", call.name.at, known, help)
             return INVALID
         if takes:
-            self.report.error("wrong-arity", f"`{name}` takes {takes}, not {count}", call.at, "add or remove arguments")
+            least = len(host.parameters) if isinstance(host, tree.Function) else BUILTINS[name].least
+            help = "add what is missing" if count < least else "remove the extra arguments"
+            related = [Label(host.at, "declared here")] if host else []
+            self.report.error("wrong-arity", f"`{name}` takes {takes}, not {count}", call.at, help, *related)
         return code.Call(name, compiled, host is not None)
 
     def _compile(self, node: tree.Expression) -> code.Expression:
@@ -149,8 +153,11 @@ class ExpressionCompiler:
                 return self.call(node)
             case tree.Aggregate():
                 return self.aggregate(node)
-        help = "join tests with `and`" if isinstance(node, tree.Bracketed) else "it can be a goal, or a slot's value"
-        self.report.error("misplaced", "this is not a value", node.at, help)
+        if isinstance(node, tree.Bracketed):
+            message, help = "these are several values, where one is needed", "keep one, or join tests with `and`"
+        else:
+            message, help = "this is not a value", "it can stand only as a goal of a clause, or in a template's slot"
+        self.report.error("misplaced", message, node.at, help)
         return INVALID
 
     def _membership(self, target: code.Expression, name: tree.Name, is_negated: bool) -> code.Expression:

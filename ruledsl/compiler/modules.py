@@ -26,7 +26,7 @@ class Modules:
     @property
     def is_complete(self) -> bool:
         """Whether every declaration could be read, so that names can be checked."""
-        return not self._report.error_count
+        return not self._report.is_incomplete
 
     def statements(self, main: Source) -> list[tree.Statement]:
         statements: list[tree.Statement] = []
@@ -56,9 +56,13 @@ class Modules:
             name = shipped
         else:
             help = f'the shipped ones are {listing(shipped_names())}; your own file goes in quotes: `use "x.rules"`'
-            self._report.unknown(
-                "unknown-ruleset", f"no shipped ruleset is named `{use.target.text}`", use.at, shipped_names(), help
-            )
+            message = f"no shipped ruleset is named `{use.target.text}`"
+            if use.target.text.endswith(".rules"):
+                fix = f'"{use.target.text}"'
+                self._report.error("unquoted-text", "a file's name needs quotes", use.at, f"write `{fix}`", fix=fix)
+            else:
+                self._report.unknown("unknown-ruleset", message, use.at, shipped_names(), help)
+            self._report.is_incomplete = True
             return None
         if any(source.name == name for source in chain):
             route = " -> ".join([*(source.path for source in chain), self._store.path_of(name)])
@@ -68,7 +72,11 @@ class Modules:
                 use.at,
                 "move what they share into a file that both use",
             )
-        return None if name in self._seen else read_named(self._store, name, use.at, self._report)
+        if name in self._seen:
+            return None
+        used = read_named(self._store, name, use.at, self._report)
+        self._report.is_incomplete |= used is None
+        return used
 
 
 def read_named(store: SourceStore, name: str, at: Location, report: Report) -> Source | None:

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import NamedTuple, cast
 
 from ruledsl.compiler import terms
 from ruledsl.compiler.atoms import ANY_TOKEN, Atoms
-from ruledsl.compiler.context import Context
+from ruledsl.compiler.bare_words import is_bare_word, report_bare_words
+from ruledsl.compiler.context import Context, TooLargeError
 from ruledsl.compiler.symbols import BUILT_IN_PATTERNS, SHAPES
 from ruledsl.compiler.terms import Term
 from ruledsl.diagnostics import Label, Location
 from ruledsl.program.phases import Anchor, AnchorTest, Capture, InsideTest, SpanTest
 from ruledsl.syntax import tree
+
+_WORK_AFTER_A_LIMIT = 1_000  # parts of a rule that are still checked once the ruleset is sure to be refused
 
 
 class _Scope(NamedTuple):
@@ -32,7 +36,9 @@ class PatternCompiler:
         self._atoms = Atoms(context, any_stage)
         self._any_stage = any_stage
         self._depth = 0
+        self._deepest = 0
         self._work = 0
+        self._indexes: dict[str, int] = {}
         self._named: list[int] = []  # each capture met so far, in order
         self._no_captures: Location | None = None
 
@@ -40,14 +46,22 @@ class PatternCompiler:
         return self._term(pattern, _Scope((), {}))
 
     def check_define(self, define: tree.Define) -> None:
+        context = self._context
         self._term(define.pattern, _Scope((define,), {parameter.text: None for parameter in define.parameters}))
+        context.state_count += self._work // 3
+        if context.state_count > context.limits.total_states and "limit" not in self._report.codes:
+            raise context.exceed(
+                "total_states", "the patterns up to here need more states than", self._at, "remove some"
+            )
 
     def index_of(self, name: str) -> int:
-        return next(index for index, capture in enumerate(self.captures) if capture.name == name)
+        return self._indexes[name]
 
     def _term(self, node: tree.Pattern, scope: _Scope) -> Term:
         term = self._resolve(node, scope)
         self._work += 1
+        if self._work > _WORK_AFTER_A_LIMIT and "limit" in self._report.codes:
+            raise TooLargeError
         if max(term.size, self._work // 3) > self._context.limits.rule_states:
             advice = "use `*` or `+` for long repeats, and a gazetteer for many literals"
             raise self._context.exceed("rule_states", "this needs more states than", self._at, advice)
@@ -55,19 +69,25 @@ class PatternCompiler:
 
     def _nested(self, node: tree.Pattern, scope: _Scope) -> Term:
         self._depth += 1
-        self._context.check_depth(self._depth, node.at)
+        self._reach(self._depth, node.at)
         term = self._term(node, scope)
         self._depth -= 1
         return term
+
+    def _reach(self, depth: int, at: Location) -> None:
+        self._deepest = max(self._deepest, depth)
+        self._context.check_depth(depth, at)
 
     def _resolve(self, node: tree.Pattern, scope: _Scope) -> Term:
         match node:
             case tree.Literal():
                 return self._atoms.literal(node)
+            case tree.Record() if self._is_bare_word(node, scope):
+                return self._sequence([node], scope)
             case tree.Record():
                 return self._reference(node, scope)
             case tree.Sequence():
-                return terms.chain([self._term(item, scope) for item in node.items])
+                return self._sequence(node.items, scope)
             case tree.Alternatives():
                 return terms.either([self._term(item, scope) for item in node.items])
             case tree.Group():
@@ -91,6 +111,24 @@ class PatternCompiler:
                 define = self._context.symbols.require(node.name, tree.Define)
                 return self._expand(define, node.name, node.arguments, scope) if define else ANY_TOKEN
 
+    def _is_bare_word(self, node: tree.Pattern, scope: _Scope) -> bool:
+        return (
+            isinstance(node, tree.Record)
+            and node.name.text not in scope.arguments
+            and is_bare_word(node, self._context)
+        )
+
+    def _sequence(self, items: list[tree.Pattern], scope: _Scope) -> Term:
+        parts: list[Term] = []
+        for is_bare, group in groupby(items, lambda item: self._is_bare_word(item, scope)):
+            run = list(group)
+            if is_bare:
+                start, end = len(parts), len(parts) + len(run)
+                before, after = items[start - 1] if start else None, items[end] if end < len(items) else None
+                report_bare_words(run, before, after, self._context)
+            parts += [ANY_TOKEN if is_bare else self._term(item, scope) for item in run]
+        return terms.chain(parts)
+
     def _reference(self, node: tree.Record, scope: _Scope) -> Term:
         name = node.name
         if name.text in scope.arguments:
@@ -108,6 +146,7 @@ class PatternCompiler:
             term = terms.step(test)
         else:
             return ANY_TOKEN
+        self._work += term.size * len(node.fields)
         return self._atoms.with_fields(term, node) if node.fields else term
 
     def _expand(self, define: tree.Define, name: tree.Name, arguments: list[tree.Pattern], scope: _Scope) -> Term:
@@ -116,16 +155,34 @@ class PatternCompiler:
             first = min(range(len(cycle)), key=lambda index: cycle[index].name.text)
             route = " -> ".join(each.name.text for each in (*cycle[first:], *cycle[: first + 1]))
             help = 'use a repeat such as `a ("," a)*`, or one phase for each level'
-            self._report.error("recursive-define", f"a `define` cannot use itself: {route}", cycle[first].at, help)
+            others = [Label(each.at, "and this is part of the loop") for each in cycle[:4] if each is not cycle[first]]
+            message = f"a `define` cannot use itself: {route}"
+            self._report.error("recursive-define", message, cycle[first].at, help, *others)
             return ANY_TOKEN
         if len(arguments) != len(define.parameters):
             parameters = ", ".join(parameter.text for parameter in define.parameters)
             help = f"write `{name.text}<{parameters}>`" if parameters else f"write `{name.text}` alone"
-            message = f"`{name.text}` takes {len(define.parameters)} in angle brackets, not {len(arguments)}"
+            count = len(define.parameters)
+            message = f"`{name.text}` takes {count} pattern{'s' * (count != 1)} in angle brackets, not {len(arguments)}"
             self._report.error("wrong-arity", message, name.at, help, Label(define.at, "defined here"))
             return ANY_TOKEN
         pairs = zip(define.parameters, arguments, strict=True)
-        return self._nested(define.pattern, _Scope((*scope.defines, define), {p.text: (a, scope) for p, a in pairs}))
+        inner = _Scope((*scope.defines, define), {p.text: (a, scope) for p, a in pairs})
+        return self._nested(define.pattern, inner) if arguments else self._shared(define, name, inner)
+
+    def _shared(self, define: tree.Define, name: tree.Name, scope: _Scope) -> Term:
+        """A `define` with no parameters or captures means the same everywhere, so it is expanded once."""
+        expansions, key = self._context.symbols.expansions, (define.at, self._any_stage)
+        if key in expansions:
+            term, depth = expansions[key]
+            self._reach(self._depth + depth, name.at)
+            return term
+        deepest, self._deepest, captures = self._deepest, self._depth, len(self._named)
+        term = self._nested(define.pattern, scope)
+        if len(self._named) == captures:
+            expansions[key] = term, self._deepest - self._depth
+        self._deepest = max(self._deepest, deepest)
+        return term
 
     def _capture(self, node: tree.Capture, scope: _Scope) -> Term:
         name = node.name.text
@@ -137,6 +194,7 @@ class PatternCompiler:
             )
         if name not in self.captured:
             self.captured[name] = []
+            self._indexes[name] = len(self.captures)
             self.captures.append(Capture(name))
         item = self._term(node.item, scope)
         self.captured[name].append(item)

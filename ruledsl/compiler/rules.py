@@ -9,7 +9,7 @@ from ruledsl.compiler.expressions import INVALID, ExpressionCompiler
 from ruledsl.compiler.patterns import PatternCompiler
 from ruledsl.compiler.symbols import BUILT_IN_PATTERNS, a_kind
 from ruledsl.compiler.terms import Term
-from ruledsl.diagnostics import listing
+from ruledsl.diagnostics import listing, nearest
 from ruledsl.program import expressions as code
 from ruledsl.program import phases
 from ruledsl.program.program import Slot
@@ -23,6 +23,7 @@ class RuleCompiler(ExpressionCompiler):
         super().__init__(context)
         self._rule = rule
         self._pattern = PatternCompiler(context, rule.at)
+        self._held: dict[str, set[str]] = {}
 
     def compile_rule(self) -> tuple[phases.Rule, Term]:
         rule = self._rule
@@ -30,6 +31,12 @@ class RuleCompiler(ExpressionCompiler):
         if term.may_be_empty:
             help = "make some part of it required: `+` for `*`, or without its `[ ]`"
             self.report.error("empty-match", f"rule `{rule.name.text}` could match no tokens", rule.pattern.at, help)
+        for condition in rule.conditions:
+            if isinstance(condition, tree.Number | tree.String):
+                help = "compare it with something" + "; write a number without commas" * isinstance(
+                    condition, tree.Number
+                )
+                self.report.error("not-a-test", f"`{condition.at.text}` alone tests nothing", condition.at, help)
         conditions = tuple(self.compile(condition) for condition in rule.conditions)
         actions = tuple(action for action in map(self._action, rule.actions) if action)
         return phases.Rule(rule.name.text, place_of(rule.at), tuple(self._pattern.captures), conditions, actions), term
@@ -74,7 +81,9 @@ class RuleCompiler(ExpressionCompiler):
 
     def _holdings(self, name: tree.Name) -> set[str]:
         """The types and lists that the capture may be exactly one of, and _PLAIN_TEXT if it may be other text."""
-        return {holding for term in self._pattern.captured[name.text] for holding in self._holdings_of(term)}
+        if name.text not in self._held:
+            self._held[name.text] = set().union(*map(self._holdings_of, self._pattern.captured[name.text]))
+        return self._held[name.text]
 
     def _holdings_of(self, term: Term) -> set[str]:
         match term:
@@ -130,8 +139,23 @@ class RuleCompiler(ExpressionCompiler):
                 "choose another name for the annotation",
             )
             return None
+        if declared is None and (meant := self._template_meant(action)):
+            help = f"did you mean `{meant}`? If this is an annotation, give it a name less like the template's"
+            message = f"there is no template `{name.text}`, so this makes an annotation"
+            self.report.warning("nearly-a-template", message, name.at, help, fix=meant)
         capture = self._capture(action.on) if action.on else None
         return phases.Annotate(self.context.types.ids[name.text], self._features(action.record), capture)
+
+    def _template_meant(self, action: tree.Make) -> str | None:
+        """A misspelt template would pass for a new annotation type, but for the slots that it is given."""
+        record, symbols = action.record, self.context.symbols
+        given = {field.name.text for field in record.fields if isinstance(field, tree.FieldTest)}
+        if action.on or not given:
+            return None
+        meant = nearest(record.name.text, symbols.names(record.at.source, tree.Template), cutoff=0.88)
+        template = symbols.find(tree.Name(record.at, meant)) if meant else None
+        is_like = isinstance(template, tree.Template) and given <= {slot.name.text for slot in template.slots}
+        return meant if is_like else None
 
     def _features(self, record: tree.Record) -> phases.Features:
         features = tuple(

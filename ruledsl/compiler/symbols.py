@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TypeAlias, TypeVar
 
 from ruledsl.compiler.modules import first_here, is_prelude
-from ruledsl.diagnostics import Location, Report, Source
+from ruledsl.compiler.terms import Term
+from ruledsl.diagnostics import Label, Location, Report, Source
 from ruledsl.syntax import tree
 from ruledsl.text import lexicon
 
@@ -33,6 +34,13 @@ _KIND_NAMES: dict[object, str] = {
     tree.Phase: "phase",
     tree.Input: "input type",
 }
+_UNKNOWN_CODES: dict[object, str] = {
+    tree.Gazetteer: "unknown-list",
+    tree.Define: "unknown-define",
+    tree.Template: "unknown-template",
+    tree.Function: "unknown-function",
+    tree.Phase: "unknown-phase",
+}
 _PUBLIC, _PRELUDE = "", "prelude"
 
 
@@ -45,6 +53,7 @@ class Symbols:
         self.disabled: set[Location] = set()  # the places of rules
         self.used: set[Location] = set()
         self.private: set[Location] = set()
+        self.expansions: dict[tuple[Location, bool], tuple[Term, int]] = {}  # of plain `define`s, with their depths
         self._report = report
         self._scopes: dict[object, dict[tuple[object, str], Declared]] = {}
         for statement in statements:
@@ -77,17 +86,15 @@ class Symbols:
                 f"`{name.text}` is {a_kind(found)}, not a {what}",
                 name.at,
                 f"name a {what} here",
-                first_here(found.at),
+                Label(found.at, "declared here"),
             )
         else:
             hidden = next(
                 (each for each in self.declared if isinstance(each, kind) and name_of(each) == name.text), None
             )
             help = f"it is `private` to {hidden.at.source.path}" if hidden else _how_to_declare(name.text, kind)
-            code = f"unknown-{what.strip('`')}"
-            self._report.unknown(
-                code, f"there is no {what} `{name.text}`", name.at, self.names(name.at.source, kind), help
-            )
+            known = [] if hidden else self.names(name.at.source, kind)
+            self._report.unknown(_UNKNOWN_CODES[kind], f"there is no {what} `{name.text}`", name.at, known, help)
         return None
 
     def names(self, source: Source, *kinds: type[tree.Node]) -> list[str]:
@@ -122,6 +129,11 @@ class Symbols:
                 self._add(name, tree.Input(name.at, [name]), is_private)
         elif isinstance(declaration, Declared):
             self._add(declaration.name, declaration, is_private)
+        seen: dict[str, Location] = {}
+        for name in declaration.parameters if isinstance(declaration, tree.Define | tree.Function) else []:
+            if seen.setdefault(name.text, name.at) is not name.at:
+                message = f"two parameters are named `{name.text}`"
+                self._report.error("declared-twice", message, name.at, "rename one", first_here(seen[name.text]))
 
     def _add(self, name: tree.Name, declared: Declared, is_private: bool) -> None:
         source, key = name.at.source, (_family(type(declared)), name.text)
@@ -152,7 +164,9 @@ class Symbols:
         elif isinstance(change, tree.ExtendPhase) and (phase := self._extended(change.name, tree.Phase)):
             phase.rules[:0] = change.rules
         elif isinstance(change, tree.ExtendDefine) and (define := self._extended(change.name, tree.Define)):
-            define.pattern = tree.Alternatives(define.pattern.at, [change.pattern, define.pattern])
+            if not isinstance(define.pattern, tree.Alternatives):
+                define.pattern = tree.Alternatives(define.pattern.at, [define.pattern])
+            define.pattern.items.insert(0, change.pattern)
         elif isinstance(change, tree.ExtendTemplate) and (template := self._extended(change.name, tree.Template)):
             template.slots += change.slots
 
@@ -196,4 +210,4 @@ def _how_to_declare(name: str, kind: type[tree.Node]) -> str:
         tree.Template: f"template {name} {{ ... }}",
         tree.Function: f"function {name}(text)",
     }
-    return f"declare it with `{forms[kind]}`" if kind in forms else "check the name, or `use` the file that has it"
+    return f"declare it with `{forms[kind]}`" if kind in forms else "if it is in another file, `use` that file"

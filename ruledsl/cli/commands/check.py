@@ -13,8 +13,9 @@ from ruledsl.loading import load
 @click.command("check")
 @click.argument("rules", required=False)
 @click.option("--format", "output_format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option("--strict", is_flag=True, help="Exit with 1 for warnings too.")
 @limit_option
-def command(rules: str | None, output_format: str, limit_settings: tuple[str, ...]) -> None:
+def command(rules: str | None, output_format: str, strict: bool, limit_settings: tuple[str, ...]) -> None:
     """Report the errors and warnings in RULES, and write nothing."""
     project = project_for(rules)
     try:
@@ -27,5 +28,5 @@ def command(rules: str | None, output_format: str, limit_settings: tuple[str, ..
         show_diagnostics(diagnostics)
     else:
         click.echo(f"{project.rules}: no faults found", err=True)
-    if any(diagnostic.severity == "error" for diagnostic in diagnostics):
+    if any(strict or diagnostic.severity == "error" for diagnostic in diagnostics):
         raise SystemExit(FAULT)
