@@ -7,7 +7,7 @@ from typing import Any, Final, final
 from ruledsl import results
 from ruledsl.engine.document import Document
 from ruledsl.engine.entities import Entity
-from ruledsl.engine.templates.slots import first_value, held_values, place_of
+from ruledsl.engine.templates.slots import drop_orphans, first_value, held_values, nested_in, place_of
 from ruledsl.engine.values import UNTYPED, Span, Template
 from ruledsl.program.program import Slot, TemplateType
 from ruledsl.results import Annotation, Fill, Result
@@ -85,7 +85,7 @@ class Reporter:
         pending = self._document.live_templates()
         holders: dict[Template, list[Template]] = {}
         for template in pending:
-            for nested in _nested_in(template):
+            for nested in nested_in(template):
                 holders.setdefault(nested, []).append(template)
         count = 0
         while pending:
@@ -101,20 +101,12 @@ class Reporter:
         return any(first_value(values) is None and slots[n].is_required for n, values in enumerate(template.slots))
 
     def _number_templates(self) -> None:
-        templates = self._document.live_templates()
-        pending = [template for template in templates if not template.is_part]
-        kept = set(pending)
-        while pending:
-            for nested in _nested_in(pending.pop()):
-                if nested not in kept:
-                    kept.add(nested)
-                    pending.append(nested)
+        drop_orphans(self._document.templates)
         counts: dict[str, int] = {}
-        for template in templates:
-            if template in kept:
-                name = self._type_of(template).name
-                counts[name] = counts.get(name, 0) + 1
-                self.template_ids[template] = f"{name}-{counts[name]}"
+        for template in self._document.live_templates():
+            name = self._type_of(template).name
+            counts[name] = counts.get(name, 0) + 1
+            self.template_ids[template] = f"{name}-{counts[name]}"
 
     def _find_first_spellings(self) -> None:
         document = self._document
@@ -176,7 +168,3 @@ class Reporter:
 
     def _contents(self, template: Template) -> list[tuple[Slot, list[object]]]:
         return [(slot, held_values(template.slots[n])) for n, slot in enumerate(self._type_of(template).slots)]
-
-
-def _nested_in(template: Template) -> list[Template]:
-    return [value for values in template.slots for value in held_values(values) if isinstance(value, Template)]

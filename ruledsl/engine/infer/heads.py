@@ -11,7 +11,7 @@ from ruledsl.engine.infer.joins import Bindings, Scan, Step, steps_for
 from ruledsl.engine.infer.rows import Rows
 from ruledsl.engine.infer.tables import Tables
 from ruledsl.engine.templates.filling import add_template, apply_defaults, blank_template, fill_slot
-from ruledsl.engine.templates.slots import held_values, place_of
+from ruledsl.engine.templates.slots import drop_orphans, held_values, place_of
 from ruledsl.engine.templates.unify import Unifier
 from ruledsl.engine.values import Origin, Template, evidence_of
 from ruledsl.program.clauses import Check, Clause, Drop, FillSlots, Lookup, Table, head_expressions
@@ -56,6 +56,8 @@ class Conclusions:
                 target.slots[index] = values[:1]
         for template in self.drops:
             template.is_dropped = True
+        if self.drops or self.fills:
+            drop_orphans(document.templates)
 
     def _precedence(self, value: object) -> tuple[int, tuple[int, int | float, str]]:
         """Of several values for one slot, the first in the text wins, whatever the order of the clauses."""

@@ -27,3 +27,20 @@ def place_of(value: object) -> Span | None:
     if isinstance(value, Template):
         return value.places[0] if value.places else None
     return evidence_of(value)
+
+
+def nested_in(template: Template) -> list[Template]:
+    return [value for values in template.slots for value in held_values(values) if isinstance(value, Template)]
+
+
+def drop_orphans(templates: list[Template]) -> None:
+    """Drop the parts that no other template holds any longer. None of `templates` may have been merged away."""
+    parts = {template for template in templates if template.is_part}
+    pending = [template for template in templates if not template.is_part and not template.is_dropped]
+    while parts and pending:
+        for nested in nested_in(pending.pop()):
+            if nested in parts:
+                parts.remove(nested)
+                pending.append(nested)
+    for orphan in parts:
+        orphan.is_dropped = True
