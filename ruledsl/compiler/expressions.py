@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import cast
 
+from ruledsl.compiler.builtin_arguments import check_arguments
 from ruledsl.compiler.constants import TRUTHS, assignments, constant_of
 from ruledsl.compiler.context import Context
 from ruledsl.compiler.relations import arguments
@@ -101,6 +102,7 @@ class ExpressionCompiler:
             takes = None if count == len(host.parameters) else arguments(len(host.parameters))
         elif name in BUILTINS:
             builtin = BUILTINS[name]
+            check_arguments(builtin, call, self.context)
             span = (
                 "at least "
                 if builtin.is_variadic

@@ -116,6 +116,8 @@ class Document:
 
 
 def scalar_key(scalar: object) -> object:
+    if isinstance(scalar, bool):  # which Python would take for 1 or 0
+        return (scalar,)
     return join_key(scalar) if isinstance(scalar, str) else scalar
 
 

@@ -138,7 +138,7 @@ class Scanner:
         readings: list[tuple[int, int]] = []
         walker.begin(rule.start, position, rule.watched)
         while unfired and (end := self._next_end(rule)) != NO_END:
-            if end in unfired and self._passes(rule):
+            if end in unfired and self._passes(rule, end - position):
                 unfired.remove(end)
                 self._budget.spend(end - position, rule.name)
                 readings.append((end, walker.trail))
@@ -167,7 +167,7 @@ class Scanner:
         furthest: i64 = max(self._ends(rule, position))
         walker.begin(rule.start, position, rule.watched)
         while to_beat < furthest and (end := self._next_end(rule)) != NO_END:
-            if end > to_beat and self._passes(rule):
+            if end > to_beat and self._passes(rule, end - position):
                 to_beat, self._trail = end, walker.trail
         walker.forget_visits()
         return to_beat
@@ -189,11 +189,12 @@ class Scanner:
         self._budget.spend(self._walker.steps, rule.name)
         return end
 
-    def _passes(self, rule: ReadyRule) -> bool:
+    def _passes(self, rule: ReadyRule, length: i64) -> bool:
         if not rule.conditions:
             return True
         captures = self._captures(rule, self._walker.trail)
-        self._budget.spend(_STEPS_A_READING + 4 * captures.size(), rule.name)
+        # A test may read all the text that was captured.
+        self._budget.spend(_STEPS_A_READING + 4 * captures.size() + length * len(rule.conditions), rule.name)
         self._evaluator.culprit = rule.name
         self._evaluator.capture_counts = captures.counts
         for condition, names in rule.conditions:
