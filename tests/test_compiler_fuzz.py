@@ -18,8 +18,8 @@ DECLARED = """input A  gazetteer @L { "a"{a = 1} }  define B = a:Word "b"  phase
 CHANCES = st.integers().map(random.Random)
 
 
-def errors_in(source):
-    diagnostics = diagnostics_of({"main.rules": source, **FILES})
+def errors_in(source, **limits):
+    diagnostics = diagnostics_of({"main.rules": source, **FILES}, limits)
     for each in diagnostics:
         assert 0 <= each.at.start <= each.at.end <= len(each.at.source.text)
         assert each.help in each.render()
@@ -65,6 +65,7 @@ MANY_RULES = "phase p {" + "".join(f"rule r{n}: D60 -> A\n" for n in range(200))
 HUGE = {
     "nested brackets": (rule("(" * 10_000 + "Word" + ")" * 10_000), "limit"),
     "unclosed brackets": (rule("(" * 10_000 + "Word"), "unclosed-bracket"),
+    "errors deep in brackets": (rule("(" * 2_000 + "Word , " * 300), "too-many-errors"),
     "nested negations": (rule("!" * 10_000 + "Word"), "limit"),
     "nested values": (rule("Word", "where " + "(" * 10_000 + "1" + ")" * 10_000 + " -> A"), "limit"),
     "nested goals": ("infer { p(1) :- " + "not " * 10_000 + "p(1). }", "limit"),
@@ -80,4 +81,4 @@ HUGE = {
 
 @pytest.mark.parametrize(("source", "code"), HUGE.values(), ids=HUGE)
 def test_huge_and_deep_rules_are_refused(source, code):
-    assert errors_in(source)[-1].code == code
+    assert errors_in(source, rule_states=10_000)[-1].code == code

@@ -23,11 +23,14 @@ class RuleCompiler(ExpressionCompiler):
         super().__init__(context)
         self._rule = rule
         self._pattern = PatternCompiler(context, rule.at)
+        self._has_sound_pattern = True
         self._held: dict[str, set[str]] = {}
 
     def compile_rule(self) -> tuple[phases.Rule, Term]:
         rule = self._rule
+        errors = self.report.error_count
         term = self._pattern.compile(rule.pattern)
+        self._has_sound_pattern = self.report.error_count == errors
         if term.may_be_empty:
             help = "make some part of it required: `+` for `*`, or without its `[ ]`"
             self.report.error("empty-match", f"rule `{rule.name.text}` could match no tokens", rule.pattern.at, help)
@@ -112,7 +115,11 @@ class RuleCompiler(ExpressionCompiler):
                 return phases.AddEntry(self._capture(action.capture) or 0, list_id or 0, self._features(action.entry))
             case tree.Remove():
                 capture = self._capture(action.capture)
-                if capture is not None and not any(map(_is_type, self._holdings(action.capture))):
+                if (
+                    capture is not None
+                    and self._has_sound_pattern
+                    and not any(map(_is_type, self._holdings(action.capture)))
+                ):
                     help = f"capture the annotation itself, as in `{action.capture.text}:Person`"
                     self.report.error(
                         "wrong-kind", f"`{action.capture.text}` never holds an annotation", action.at, help

@@ -31,6 +31,7 @@ class Repair(NamedTuple):
     diagnostic: Diagnostic | None  # none, if it only completes an earlier repair
     edit: Edit | None  # none, if the faulty part must be left out
     is_sure: bool
+    loses_a_name: bool = False  # that other statements may use
 
 
 class Fault:
@@ -56,9 +57,13 @@ class Fault:
     def is_in_pattern(self) -> bool:
         return "REGEX" in self.expected
 
-    def inside(self, *symbols: str) -> Frame | None:
-        """The nearest of these keywords whose rule or statement is not finished."""
-        return next((frame for frame in self.last.stack() if frame.symbol in symbols), None)
+    @cached_property
+    def _unfinished(self) -> dict[str, Frame]:
+        return {frame.symbol: frame for frame in self.last.stack()}
+
+    def inside(self, symbol: str) -> Frame | None:
+        """The outermost such token whose rule or statement is not finished."""
+        return self._unfinished.get(symbol)
 
     def recent(self, count: int) -> Iterator[tuple[Frame, int, str]]:
         """The faulty token and `count` before it, nearest first: the token before each, its start and its text."""

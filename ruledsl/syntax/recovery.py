@@ -44,21 +44,23 @@ class Recovery:
         self._read = [recogniser.start]
         self._offset = 0
         self._edited = 0  # no edit may start before the end of the last
-        self._guessed: list[int] = []
+        self._guesses: list[Diagnostic] = []
 
     def tokens(self) -> list[Frame]:
         """The mended file, without END."""
-        errors = 0
+        errors = faults = 0
         while fault := self._read_on():
-            if errors == _MOST_ERRORS:
+            faults += 1
+            if errors == _MOST_ERRORS or faults > 10 * _MOST_ERRORS:
                 at, help = fault.at(fault.offset, fault.end), "mend those above; is this a file of rules?"
-                message = f"reading stopped here, after {errors} syntax errors"
+                message = "reading stopped here, after too many syntax errors"
                 self._report.add_syntax_error(Diagnostic("error", "too-many-errors", message, at, help))
                 self._report.is_incomplete = True
                 return []
             errors += self._mend(fault)
         starts = [*(token.start for n, token in enumerate(self._read) if self._starts_item(n)), len(self._text)]
-        for offset in self._guessed:
+        for guess in self._guesses:
+            offset = guess.at.start - (guess.at.start == guess.at.end)  # what is missing belongs to the text before
             item = min(bisect_right(starts, offset), len(starts) - 1)
             self._report.doubt(Location(self._source, starts[item - 1] if item else 0, starts[item]))
         return self._read[1:-1]
@@ -75,18 +77,24 @@ class Recovery:
         """Gives whether there was a new mistake to report."""
         repair, trial = self._best_repair(fault)
         diagnostic = repair.diagnostic if repair else unexplained(fault)
+        is_guess = not repair or not repair.is_sure
+        # If the last guess was wrong, it is to blame for the next trouble on its line or in its item.
+        suspect_from = fault.line_start(fault.last.end)
         if repair and repair.edit and trial:
+            self._report.is_incomplete |= repair.loses_a_name
             self._read[trial.kept :] = trial.added
-            self._offset = self._edited = repair.edit.end
-            if diagnostic and not repair.is_sure:
-                self._guessed.append(diagnostic.at.start - (diagnostic.at.start == fault.last.end))
-        else:
-            start = self._leave_out(fault)
-            if not repair and self._guessed and self._guessed[-1] >= start:  # the guess may be to blame
-                return False
-        if diagnostic:
-            self._report.add_syntax_error(diagnostic)
-        return diagnostic is not None
+            self._offset = self._edited = max(self._edited, repair.edit.end)
+        elif (start := self._leave_out(fault)) < suspect_from and not repair:
+            suspect_from = start
+        if diagnostic is None:
+            return False
+        last = self._guesses[-1] if self._guesses else None
+        if is_guess and last and last.at.start >= suspect_from and last.code != diagnostic.code:
+            return False
+        if is_guess and trial:
+            self._guesses.append(diagnostic)
+        self._report.add_syntax_error(diagnostic)
+        return True
 
     def _best_repair(self, fault: Fault) -> tuple[Repair | None, _Trial | None]:
         beyond = next(islice(ROUGH_TOKEN.finditer(self._text, fault.offset), _HORIZON, None), None)
@@ -104,6 +112,8 @@ class Recovery:
         return best
 
     def _try(self, edit: Edit, fault: Fault, horizon: int) -> _Trial | None:
+        if edit.start == edit.end == fault.last.end < self._edited:  # after something that was deleted
+            edit = Edit(self._edited, self._edited, edit.text)
         kept = bisect_right(self._read, edit.start, key=lambda token: token.end)
         if edit.start < self._edited or (kept < len(self._read) and self._read[kept].start < edit.start):
             return None

@@ -75,8 +75,11 @@ def unclosed_bracket(fault: Fault) -> Iterator[Repair]:
     for before, start, _ in fault.recent(3):
         if start == fault.offset or fault.begins_line(start):
             still_open = [each for each in brackets if each.start < start]
-            for count in sorted({1, 2, 3, len(still_open) - 1, len(still_open)} & set(range(1, len(still_open) + 1))):
-                yield _unclosed(fault, still_open[:count], before.end)
+            depth = len(still_open)
+            ends_item = fault.word in ("", "->", "}", ".", "where", "rule", *STATEMENT_KEYWORDS)
+            for count in sorted({1, 2, 3, *[depth - 1, depth] * ends_item}):
+                if 0 < count <= depth:
+                    yield _unclosed(fault, still_open[:count], before.end)
     if angle := fault.inside("LESSTHAN"):
         yield _unclosed(fault, [angle], fault.last.end)
 

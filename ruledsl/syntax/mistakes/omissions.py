@@ -80,7 +80,10 @@ def missing_name(fault: Fault) -> Iterator[Repair]:
     if last.symbol in _NAMED and fault.word in ("{", "=", "from"):
         form = {"_GAZETTEER": "@Name", "_TEST": '"what it shows"'}.get(last.symbol, "NAME")
         edit, help = fault.after_last(_NAMED[last.symbol].format(last.end)), f"write `{last.text} {form} {fault.word}`"
-        yield fault.error("missing-name", f"this `{last.text}` has no name", fault.at(last.start, last.end), help, edit)
+        repair = fault.error(
+            "missing-name", f"this `{last.text}` has no name", fault.at(last.start, last.end), help, edit
+        )
+        yield repair._replace(loses_a_name=last.symbol not in ("_PHASE", "_TEST"))
 
 
 def missing_arrow(fault: Fault) -> Iterator[Repair]:
