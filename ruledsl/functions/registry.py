@@ -3,10 +3,8 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Literal, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from ruledsl.results import Scalar
-
 Kind: TypeAlias = Literal["text", "number", "regex", "any"]
-Function = TypeVar("Function", bound=Callable[..., Scalar | None])
+Function = TypeVar("Function", bound=Callable[..., object])
 
 
 class Regex(Protocol):
@@ -20,7 +18,7 @@ class Regex(Protocol):
 class Builtin(NamedTuple):
     """Arguments arrive converted to their kinds. If one is absent or will not convert, so is the result."""
 
-    function: Callable[..., Scalar | None]
+    function: Callable[..., object]  # the compiled engine checks this type, and "any" lets spans through
     kinds: tuple[Kind, ...]
     least: int
     is_variadic: bool  # the last kind repeats

@@ -4,7 +4,6 @@ import re
 import unicodedata
 
 from ruledsl.functions.registry import Regex, builtin, whole
-from ruledsl.results import Scalar
 from ruledsl.text.folding import collapse, fold
 
 LONGEST_TEXT = 10_000_000  # that a function will build
@@ -150,5 +149,5 @@ def find(text: str, regex: Regex) -> str | None:
 
 
 @builtin("first", "any", variadic=True, takes_absent=True)
-def first(*values: Scalar | None) -> Scalar | None:
+def first(*values: object) -> object:
     return next((value for value in values if value is not None), None)

@@ -140,7 +140,7 @@ def _relative(text: str, today: Period, leaning: str | None) -> Period | None:
     if text in _NAMED_DAYS:
         return today.shifted(_NAMED_DAYS[text], "day")
     if counted := re.fullmatch(rf"in (.+) ({_UNIT})s?(?:'s? time)?|(.+) ({_UNIT})s? (ago|from now|from today)", text):
-        size = cardinal(counted[1] or counted[3])
+        size = cardinal(re.sub(r"^a$", "one", counted[1] or counted[3]))
         count = None if size is None else whole(size)
         if count is None or count < 0:
             return None
