@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-import json
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from ruledsl.documents import InputAnnotation
+from ruledsl.debugging.showing import as_json, spelled
+from ruledsl.debugging.stepping import Run, run_stages
+from ruledsl.debugging.vacuity import Vacuity
+from ruledsl.documents import Document, InputAnnotation
+from ruledsl.engine.observer import Observer
+from ruledsl.engine.values import Span
 from ruledsl.errors import DocumentError
 from ruledsl.program.program import Expectation, Expected, TestCase
-from ruledsl.results import Annotation, Fact, Fill, Result, Scalar, Template, fills_of
+from ruledsl.results import Annotation, Fact, Fill, Scalar, Template, fills_of
 from ruledsl.ruleset import Ruleset
 from ruledsl.text.folding import collapse, fold, join_key
 
-_Found = Annotation | Fact | Template
+_MOST_SHOWN = 6
 
 
 class Failure(NamedTuple):
     expectation: Expectation
-    actual: list[str]  # for `expect no`, what matched; otherwise all of that type or relation
+    actual: list[str]  # lines that say what there was instead, the nearest first
 
 
 class Verdict(NamedTuple):
@@ -31,79 +36,153 @@ class Verdict(NamedTuple):
         return not self.failures and self.error is None
 
 
-def run_tests(rules: Ruleset) -> list[Verdict]:
-    return [_run(rules, case) for case in rules.program.tests]
+class _Candidate(NamedTuple):
+    """Something of the expected type or relation."""
+
+    description: str
+    differences: list[str]  # the parts in which it is not as expected
+    is_elsewhere: bool = False  # an annotation that does not touch the expected text
 
 
-def _run(rules: Ruleset, case: TestCase) -> Verdict:
+def run_tests(rules: Ruleset, observer: Observer | None = None) -> list[Verdict]:
+    """One verdict for each `text`. An `expect no` that could not fail is a failure."""
+    vacuous = _vacuous_lines(rules)
+    return [_run(rules, case, vacuous, observer) for case in rules.program.tests]
+
+
+def _vacuous_lines(rules: Ruleset) -> dict[str, str]:
+    """A line before a test's first `text` serves all its documents, and needs to bite in only one."""
+    served: dict[str, tuple[Expected, list[str]]] = {}
+    for case in rules.program.tests:
+        for expectation in case.expectations:
+            if expectation.is_negated:
+                served.setdefault(_key_of(expectation), (expectation.expected, []))[1].append(case.text)
+    vacuity = Vacuity(rules.program)
+    return {key: reason for key, (unwanted, texts) in served.items() if (reason := vacuity.reason(unwanted, texts))}
+
+
+def _key_of(expectation: Expectation) -> str:
+    return f"{expectation.place} {expectation.written}"
+
+
+def _run(rules: Ruleset, case: TestCase, vacuous: dict[str, str], observer: Observer | None) -> Verdict:
     try:
-        given = [annotation for each in case.given for annotation in _occurrences(each, case.text)]
-        document_id = str(case.metadata.get("id", "test"))
-        result = rules.extract(case.text, id=document_id, metadata=case.metadata, annotations=given)
+        given = [annotation for each in case.given for annotation in _given(each, case.text)]
+        document = Document(str(case.metadata.get("id", "test")), case.text, case.metadata, given)
+        run = run_stages(rules, document, lambda _: observer)
     except DocumentError as error:
         return Verdict(case, [], str(error))
     failures: list[Failure] = []
     for expectation in case.expectations:
-        candidates = _of_same_name(expectation.expected, result)
-        matching = [found for found in candidates if _fits(expectation.expected, found)]
-        if bool(matching) == expectation.is_negated:
-            failures.append(Failure(expectation, [_written(found) for found in matching or candidates]))
+        candidates = _candidates(expectation.expected, run)
+        matching = [each for each in candidates if not each.differences]
+        if expectation.is_negated and matching:
+            failures.append(Failure(expectation, _listed(matching)))
+        elif reason := vacuous.get(_key_of(expectation)):
+            failures.append(Failure(expectation, [f"this could never fail: {reason}"]))
+        elif not expectation.is_negated and not matching:
+            candidates.sort(key=lambda each: (each.is_elsewhere, len(each.differences)))
+            found = _listed(candidates) or [f"found no {expectation.expected.name} at all"]
+            failures.append(Failure(expectation, [*found, *_hints(expectation.expected, run)]))
     return Verdict(case, failures)
 
 
-def _occurrences(given: Expected, text: str) -> list[InputAnnotation]:
-    matches = list(re.finditer(rf"(?<!\w){re.escape(given.text or '')}(?!\w)", text))
-    if not matches:
-        raise DocumentError(f'the text does not hold the given {given.name} "{given.text}"')
-    return [(given.name, match.start(), match.end(), dict(given.fields)) for match in matches]
+def _given(given: Expected, text: str) -> list[InputAnnotation]:
+    extents = _occurrences(given.text or "", text)
+    if not extents:
+        raise DocumentError(f"the text does not hold the given {given.name} {as_json(given.text)}")
+    return [(given.name, start, end, dict(given.fields)) for start, end in extents]
 
 
-def _of_same_name(expected: Expected, result: Result) -> list[_Found]:
+def _occurrences(phrase: str, text: str) -> list[tuple[int, int]]:
+    words = r"\s+".join(map(re.escape, phrase.split()))
+    return [found.span() for found in re.finditer(rf"(?<!\w){words}(?!\w)", text)] if words else []
+
+
+def _candidates(expected: Expected, run: Run) -> list[_Candidate]:
     if expected.kind == "fact":
-        return [fact for fact in result.facts if fact.relation == expected.name]
+        facts = [fact for fact in run.result.facts if fact.relation == expected.name]
+        return [_Candidate(spelled(fact), _fact_differences(expected, fact)) for fact in facts]
     if expected.kind == "template":
-        return [template for template in result.templates if template.type == expected.name]
-    return [annotation for annotation in result.annotations if annotation.type == expected.name]
+        templates = [template for template in run.result.templates if template.type == expected.name]
+        return [_Candidate(spelled(each), _slot_differences(expected, each)) for each in templates]
+    # The engine's own annotations, because the result leaves out hidden types.
+    document = run.evaluator.document
+    wanted = [*expected.fields, *([] if expected.text is None else [("text", expected.text)])]
+    extents = _occurrences(expected.text or "", document.text)
+    return [
+        _Candidate(
+            _described(span, run),
+            [
+                name
+                for name, value in wanted
+                if not _equals(value, document.written(run.evaluator.attribute(span, name)))
+            ],
+            not _touches(span, extents),
+        )
+        for span in document.annotations
+        if document.program.types[span.type_id].name == expected.name
+    ]
 
 
-def _fits(expected: Expected, found: _Found | Fill) -> bool:
-    if isinstance(found, Fact):
-        return all(_joins(wanted, value) for (_, wanted), value in zip(expected.fields, found.args, strict=False))
-    if isinstance(found, Annotation):
-        features = {"text": found.text, "start": found.start, "end": found.end} | found.features
-        wanted = [*expected.fields, *([] if expected.text is None else [("text", expected.text)])]
-        return all(_exact(features.get(name)) == _exact(value) for name, value in wanted)
-    return all(
-        any(
-            _fits(wanted, fill) if isinstance(wanted, Expected) else _joins(wanted, fill.value)
+def _fact_differences(expected: Expected, fact: Fact) -> list[str]:
+    pairs = enumerate(zip(expected.fields, fact.args, strict=False), 1)
+    return [f"argument {number}" for number, ((_, wanted), value) in pairs if not _joins(wanted, value)]
+
+
+def _slot_differences(expected: Expected, found: Template | Fill) -> list[str]:
+    return [
+        name
+        for name, wanted in expected.fields
+        if not any(
+            not _slot_differences(wanted, fill) if isinstance(wanted, Expected) else _joins(wanted, fill.value)
             for fill in fills_of((found.slots or {}).get(name, []))
         )
-        for name, wanted in expected.fields
-    )
+    ]
 
 
-def _exact(value: object) -> object:
-    return collapse(fold(value)) if isinstance(value, str) else value
+def _equals(wanted: object, value: object) -> bool:
+    if isinstance(wanted, str) and isinstance(value, str):
+        return collapse(fold(wanted)) == collapse(fold(value))
+    return wanted == value and isinstance(wanted, bool) == isinstance(value, bool)
 
 
 def _joins(wanted: object, value: Scalar) -> bool:
     if isinstance(wanted, str) and isinstance(value, str):
         return join_key(wanted) == join_key(value)
-    return wanted is None or wanted == value
+    return wanted is None or _equals(wanted, value)
 
 
-def _written(found: _Found | Fill) -> str:
-    """As an `expect` would spell it."""
-    if isinstance(found, Fact):
-        return f"{found.relation}({', '.join(map(_literal, found.args))})"
-    if isinstance(found, Annotation):
-        features = ", ".join(f"{name} = {_literal(value)}" for name, value in found.features.items())
-        return f"{found.type}{features and f'{{{features}}}'} {_literal(collapse(found.text))}"
-    if isinstance(found, Fill) and found.slots is None:
-        return _literal(found.value)
-    slots = [f"{name} = {_written(fill)}" for name, slot in (found.slots or {}).items() for fill in fills_of(slot)]
-    return f"{found.type}{{{', '.join(slots)}}}"
+def _listed(candidates: list[_Candidate]) -> list[str]:
+    lines = [
+        f"found {description}" + f"; it differs in {', '.join(dict.fromkeys(differences))}" * bool(differences)
+        for description, differences, _ in candidates[:_MOST_SHOWN]
+    ]
+    return lines + [f"and {len(candidates) - _MOST_SHOWN:,} more"] * (len(candidates) > _MOST_SHOWN)
 
 
-def _literal(value: Scalar) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def _hints(expected: Expected, run: Run) -> Iterator[str]:
+    document = run.evaluator.document
+    if expected.kind == "template" and run.result.dropped_templates:
+        yield f"templates dropped for lack of a required slot: {run.result.dropped_templates}"
+    if expected.kind == "template" and run.result.unfit_values:
+        yield f"values left out for not fitting a slot's type: {run.result.unfit_values}"
+    if expected.text is not None:
+        if collapse(fold(expected.text)) not in collapse(fold(document.text)):
+            yield f"the text does not hold {as_json(expected.text)}"
+        extents = _occurrences(expected.text, document.text)
+        others = [span for span in document.annotations if document.program.types[span.type_id].name != expected.name]
+        for span in [span for span in others if _touches(span, extents)][:_MOST_SHOWN]:
+            yield f"at that place is {_described(span, run)}"
+
+
+def _touches(span: Span, extents: list[tuple[int, int]]) -> bool:
+    return any(span.start < end and start < span.end for start, end in extents)
+
+
+def _described(span: Span, run: Run) -> str:
+    document = run.evaluator.document
+    features: dict[str, Any] = {name: document.written(value) for name, value in span.features.items()}
+    name = document.program.types[span.type_id].name
+    annotation = Annotation(name, span.start, span.end, document.text_of(span), span.origin.name, features)
+    return f"{spelled(annotation)} from {annotation.rule}"

@@ -1,0 +1,1 @@
+"""What lies behind `grep`, `diff`, `tokens`, `run --profile` and `test --coverage`. Nothing here touches a terminal."""

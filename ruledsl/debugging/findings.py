@@ -1,0 +1,71 @@
+"""A document's annotations, facts and templates in one form, each with the rule that made it and its place."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import Literal, NamedTuple
+
+from ruledsl.debugging.stepping import Run
+from ruledsl.engine import values
+from ruledsl.engine.match.actions import Match
+from ruledsl.engine.templates.slots import place_of
+from ruledsl.results import Annotation, Fact, Fill, Scalar, Template, fills_of
+from ruledsl.text.folding import join_key
+
+
+class Finding(NamedTuple):
+    kind: Literal["annotation", "fact", "template"]
+    name: str  # the type or relation
+    content: Hashable  # equal for findings that say the same, whatever their rules and ids
+    rule: str
+    extent: tuple[int, int] | None
+    item: Annotation | Fact | Template
+
+
+def findings_of(run: Run) -> list[Finding]:
+    return [*_annotations(run), *_facts(run), *_templates(run)]
+
+
+def _annotations(run: Run) -> Iterator[Finding]:
+    for each in run.result.annotations:
+        features = frozenset((name, _tagged(value)) for name, value in each.features.items())
+        yield Finding(
+            "annotation", each.type, (each.start, each.end, features), each.rule, (each.start, each.end), each
+        )
+
+
+def _facts(run: Run) -> Iterator[Finding]:
+    document = run.evaluator.document
+    templates = dict(zip(run.reporter.template_ids, run.result.templates, strict=True))
+    firsts: dict[object, values.Fact] = {}  # as the result has them
+    for made in document.facts:
+        firsts.setdefault((made.relation, *map(document.key, made.values)), made)
+    for made, fact in zip(firsts.values(), run.result.facts, strict=True):
+        # A template's id changes whenever an earlier one comes or goes, so it is known by its slots.
+        held = [templates.get(each.survivor()) if isinstance(each, values.Template) else None for each in made.values]
+        content = tuple(
+            _content_of(template) if template else _tagged(join_key(value) if isinstance(value, str) else value)
+            for template, value in zip(held, fact.args, strict=True)
+        )
+        origin = made.origin
+        spans = [document.span(origin.first, origin.last)] if isinstance(origin, Match) else map(place_of, made.values)
+        extent = min([(span.start, span.end) for span in spans if span is not None], default=None)
+        yield Finding("fact", fact.relation, content, origin.name, extent, fact)
+
+
+def _templates(run: Run) -> Iterator[Finding]:
+    for made, template in zip(run.reporter.template_ids, run.result.templates, strict=True):
+        if not made.is_part:  # a part is shown within the template that holds it
+            extent = (made.places[0].start, made.places[0].end) if made.places else None
+            yield Finding("template", template.type, _content_of(template), made.origin.name, extent, template)
+
+
+def _content_of(holder: Template | Fill) -> Hashable:
+    if isinstance(holder, Fill) and holder.type is None:
+        return _tagged(holder.value)
+    slots = (holder.slots or {}).items()
+    return holder.type, frozenset((name, _content_of(fill)) for name, slot in slots for fill in fills_of(slot))
+
+
+def _tagged(value: Scalar) -> Hashable:
+    return value, isinstance(value, bool)  # or true would equal 1
