@@ -53,6 +53,10 @@ def test_a_dropped_symbol_is_one_mistake():
     assert counts == [1] * len(symbols)
 
 
+def test_raising_the_nesting_limit_cannot_overflow_the_stack():
+    assert [each.code for each in errors_in(rule("(" * 10_000 + "Word" + ")" * 10_000), nesting=10**6)] == ["limit"]
+
+
 def rule(pattern, rest="-> A"):
     return f"phase p {{ rule a: {pattern} {rest} }}"
 

@@ -31,6 +31,10 @@ CASES = {
         'phase p {\nrule a: (\n"a"\n| "b"\n) "c"\n-> T{\na = 1\n, b = 2\n}\n}',
         'phase p {\n  rule a: (\n    "a"\n    | "b"\n  ) "c"\n    -> T{\n      a = 1, b = 2\n    }\n}\n',
     ),
+    "a choice that goes on": (
+        'define D = "a"\n| "b"\n"c"\n| "d"\ndefine E = "a"\n"b"',
+        'define D = "a"\n  | "b"\n    "c"\n  | "d"\ndefine E = "a"\n  "b"\n',
+    ),
     "comments": (
         '  # top  \nphase p { # why\n# first\nrule a: "#"     # far\n# then\n-> A# near\n      # last\n}\n # end',
         '# top\nphase p {  # why\n  # first\n  rule a: "#"   # far\n    # then\n    -> A  # near\n  # last\n}\n# end\n',

@@ -29,6 +29,7 @@ def lay_out(pieces: list[Piece]) -> list[Line]:
     _settle_breaks(pieces)
     lines: list[Line] = []
     opened: list[_Open] = []
+    choices: set[int] = set()  # the depths at which a line began with `|`: what continues that choice goes further in
     start = item_indent = 0
     code = pieces[0] if pieces else None
     while start < len(pieces):
@@ -42,6 +43,10 @@ def lay_out(pieces: list[Piece]) -> list[Line]:
             code = next((pieces[n] for n in range(start, len(pieces)) if pieces[n].symbol != COMMENT), None)
         indent = _indent(code, first, opened, item_indent)
         item_indent = indent if first.item else item_indent
+        if code and code.starts_element and len(opened) in choices:
+            indent += _STEP
+        choices = set() if first.item else choices
+        choices.update([len(opened)] * (first.symbol == "VBAR"))
         line = _first_line(pieces, start, indent)
         may_be_apart = (first.item or first.symbol == COMMENT) and lines and not _last_code(lines[-1]).opens
         lines.append(Line(indent, line, bool(may_be_apart) and first.newlines > 1))
@@ -49,6 +54,7 @@ def lay_out(pieces: list[Piece]) -> list[Line]:
             if piece.opens:
                 opened.append(_Open(piece, item_indent if piece.is_block_brace else indent, item_indent))
             elif piece.closes:
+                choices.discard(len(opened))
                 item_indent = opened.pop().item_indent
         start += len(line)
     return lines
