@@ -213,7 +213,8 @@ class Evaluator:
             if argument is None and not builtin.takes_absent:
                 return None
             arguments.append(argument)
-        result: object = builtin.function(*arguments)
+        function: Callable[..., object] = builtin.function  # `first` can give a span, and compiled code checks types
+        result = function(*arguments)
         if isinstance(result, str):  # text can double at each call
             self.document.budget.spend(len(result) // _CHARACTERS_A_STEP, self.culprit)
         return _tidy(result) if isinstance(result, float) else result
