@@ -53,6 +53,18 @@ def test_a_slow_regex_fails_the_document(pattern):
     assert len(rules.extract("aac").annotations) == 1
 
 
+def test_many_quick_uses_of_a_regex_add_up():
+    rules = ruledsl.compile(phase("text /[a ]+/ -> X"), limits={"regex_seconds": 0.02})
+    with pytest.raises(ruledsl.LimitError, match="regex_seconds"):
+        rules.extract("a " * 50_000)
+
+
+def test_where_pays_for_the_text_that_it_reads():
+    rules = ruledsl.compile(phase('^ a:Word+ where a.text = "none" -> X'), limits={"steps": 100_000})
+    with pytest.raises(ruledsl.LimitError, match="steps"):
+        rules.extract("a " * 1_000)
+
+
 @pytest.mark.parametrize("limits", [{"fact": 5}, {"facts": 0}, {"facts": "many"}])
 def test_a_bad_limit_is_refused(limits):
     with pytest.raises(ruledsl.UsageError, match="bad limit"):

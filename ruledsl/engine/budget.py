@@ -17,6 +17,8 @@ class Budget:
         self.limits = limits
         self.most_annotations = _scaled(limits.annotations, token_count)
         self.most_facts = _scaled(limits.facts, token_count)
+        self._token_count = int(token_count)
+        self.regex_seconds: dict[object, float] = {}  # spent so far, by regex
         self._most_steps = _scaled(limits.steps, token_count)
         self._steps: i64 = 0
         self._next_check: i64 = 0
@@ -29,6 +31,9 @@ class Budget:
                 raise exceeded(culprit, "steps", f"takes more than {self._most_steps:,} steps")
             self._next_check = min(self._steps + _STEPS_BETWEEN_INTERRUPTS, self._most_steps)
             allow_interrupt()
+
+    def most_regex_seconds(self) -> float:
+        return self.limits.regex_seconds * (1 + self._token_count / SCALE)
 
     def count_annotations(self, count: i64, culprit: str) -> None:
         if count > self.most_annotations:

@@ -19,6 +19,8 @@ NEWLINE: Final = 9
 APOSTROPHES: Final = "'\u2018\u2019\u201b\u02bc"
 NEWLINES: Final = "\n\r\v\f\x85\u2028\u2029"
 
+_LONGEST_GRAPHEME: Final = 64
+
 # Filled on first sight. Threads may race, but they write the same value.
 _KINDS: Final = vec[u8](bytes(0x110000))
 
@@ -56,12 +58,15 @@ def _classify(character: str) -> i64:
 
 def grapheme_end(text: str, start: i64) -> i64:
     """Where the grapheme that begins at `start` ends."""
-    if ord(text[start]) < 0x300 and (start + 1 == len(text) or ord(text[start + 1]) < 0x300):
+    if start + 1 == len(text) or not _may_extend(ord(text[start + 1])):
         return start + 1
     import regex
 
-    grapheme = regex.match(r"\X", text, pos=start)
-    # A prepended mark takes whatever follows it, but white space is never part of a token.
-    if grapheme is None or grapheme.group()[-1].isspace():
-        return start + 1
-    return grapheme.end()
+    # A slice, because the regex would count all the flags before this one.
+    grapheme = regex.match(r"\X", text[start : start + _LONGEST_GRAPHEME])
+    return start + (grapheme.end() if grapheme else 1)
+
+
+def _may_extend(code: i64) -> bool:
+    """Marks and joiners; and, from U+FF9E on, kana voicing marks, skin tones and the halves of flags."""
+    return kind_of(code) == MARK or kind_of(code) == INVISIBLE or code >= 0xFF9E

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Final
 
-from ruledsl.text.characters import APOSTROPHES, INVISIBLE, kind_of
+from ruledsl.text.characters import APOSTROPHES, INVISIBLE, MARK, kind_of
 
 _PLAIN_FORMS: Final = str.maketrans(
     dict.fromkeys(APOSTROPHES, "'")
@@ -12,6 +12,9 @@ _PLAIN_FORMS: Final = str.maketrans(
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212\ufe63\uff0d", "-")
     | {c: unicodedata.normalize("NFKC", c) for c in "\u0132\u0133\ufb00\ufb01\ufb02\ufb03\ufb04\ufb05\ufb06"}
 )
+
+# Normalizing is quadratic in a run of marks. Unicode's stream-safe format has this bound too.
+_MOST_MARKS: Final = 30
 
 # Past 300 digits a float overflows, and the text is an identifier anyway.
 _NUMBER: Final = re.compile(
@@ -23,8 +26,15 @@ def fold(text: str) -> str:
     """Unify accents, quotes, hyphens and ligatures, and drop invisible characters. Keeps case."""
     if text.isascii():
         return text
-    visible = "".join([c for c in text if kind_of(ord(c)) != INVISIBLE])
-    return unicodedata.normalize("NFC", visible.translate(_PLAIN_FORMS))
+    visible: list[str] = []
+    marks = 0
+    for character in text:
+        kind = kind_of(ord(character))
+        if kind != INVISIBLE:
+            marks = marks + 1 if kind == MARK else 0
+            if marks <= _MOST_MARKS:
+                visible.append(character)
+    return unicodedata.normalize("NFC", "".join(visible).translate(_PLAIN_FORMS))
 
 
 def caseless(folded: str) -> str:

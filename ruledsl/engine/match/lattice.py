@@ -178,7 +178,7 @@ def _add_text_edges(lattice: Lattice, first: i64, last: i64, edge_class: i64, pa
     token = first
     while token < last:
         # Searching skips all the tokens at which no match begins.
-        start, end = pattern.search(text, starts[token] - base)
+        start, end = pattern.search(text, starts[token] - base, lattice.document.budget)
         if start < 0:
             return
         token = lower_bound(starts, token, last, base + start)

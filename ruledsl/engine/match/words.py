@@ -10,6 +10,7 @@ from typing import Final, final
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
+from ruledsl.engine.budget import Budget
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.regexes import TimedRegex
 from ruledsl.engine.sets import SetTable
@@ -56,7 +57,7 @@ class WordClassifier:
         for token in range(tokens.count):
             word = words[token]
             if word_classes[word] == _UNKNOWN:
-                word_class = self._classify_word(tokens.lexicon, word)
+                word_class = self._classify_word(tokens.lexicon, word, evaluator.document.budget)
                 word_classes[word] = self._with_passed(word_class, self._by_word, token, evaluator)
             classes[token] = word_classes[word]
         if self._by_token:
@@ -64,7 +65,7 @@ class WordClassifier:
                 classes[token] = self._with_passed(classes[token], self._by_token, token, evaluator)
         return classes
 
-    def _classify_word(self, lexicon: Lexicon, word: i64) -> i64:
+    def _classify_word(self, lexicon: Lexicon, word: i64, budget: Budget) -> i64:
         shape = lexicon.shapes[word]
         if self._shape_classes[shape] == _UNKNOWN:
             self._shape_classes[shape] = self._classes.intern([test for test, mask in self._shapes if mask & shape])
@@ -77,7 +78,7 @@ class WordClassifier:
                 passed.append(test_id)
         text, spelling = lexicon.texts[word], lexicon.spellings[word]
         for test_id, pattern in self._regexes:
-            if pattern.fits(spelling) or (text != spelling and pattern.fits(text)):
+            if pattern.fits(spelling, budget) or (text != spelling and pattern.fits(text, budget)):
                 passed.append(test_id)
         return self._classes.intern(passed)
 
