@@ -191,3 +191,11 @@ def test_rules_saved_on_windows(tmp_path, encoding):
     source = '# Cafés\r\nphase p {\r\n  rule r: "Zoë Café" -> Hit\r\n}\r\n'
     (tmp_path / "x.rules").write_bytes(source.encode(encoding))
     assert [each.text for each in ruledsl.compile_file(tmp_path / "x.rules").extract(TEXT).annotations] == ["Zoë Café"]
+
+
+def test_removing_entries_keeps_the_features_of_the_others(compile_with):
+    source = """gazetteer @L from "x.csv"  extend @L without { "ACME,inc." }
+        phase p { rule r: x:@L -> Hit{country = x.country} }"""
+    rules = compile_with(source, "x.csv", 'name,country\n"Acme, Inc.",Peru\nZoë Café,España\n"Ac me, Inc.",Chile\n')
+    found = [(each.text, each.features["country"]) for each in rules.extract(TEXT + " Ac me, Inc.").annotations]
+    assert (found, rules.warnings) == ([("Zoë Café", "España"), ("Ac me, Inc.", "Chile")], [])

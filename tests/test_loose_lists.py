@@ -218,3 +218,10 @@ def test_lists_agree_with_the_oracle(entries, options, data):
         for each in ruledsl.compile(f"{source} phase p all {{ {' '.join(rules)} }}").extract(text).annotations
     }
     assert found == oracle.hits(entries, words, lemma, unaccented, most)
+
+
+def test_damaged_features_fail_the_document_that_reads_them():
+    rules = ruledsl.compile('gazetteer @L { "a"{k = 1} } phase p { rule r: @L{k = 1} -> Hit }')
+    rules.program.entries.features[-1] = b"\x81\xa1k\x90"  # {"k": []}
+    with pytest.raises(ruledsl.DocumentError, match="damaged"):
+        rules.extract("a")

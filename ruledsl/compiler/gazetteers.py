@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import compress
+
 import msgspec
 
 from ruledsl.compiler.constants import constant_fields
@@ -108,6 +110,7 @@ class Gazetteers:
             if options.is_lemma:
                 keys = (trie.names[symbol] for symbol in trie.symbols_in(list_id))
                 forms.update({key: self.other_forms(key) for key in keys})
+        self.lexicon = Lexicon()  # as large as the trie, and no longer needed
         entries = Entries(trie.names, trie.to_columns(), list(features), texts, forms)
         return [entry_list.options for entry_list in self._by_id], entries, trie
 
@@ -126,14 +129,15 @@ class Gazetteers:
 
     def _without(self, listings: list[Listing], unwanted: Listing, change: tree.ExtendList) -> list[Listing]:
         keys = {self._key(text) for text in unwanted.texts}
+        letters = set(map(_letters, unwanted.texts))  # a quicker test, which most entries fail
         removed: set[tuple[str, ...]] = set()
         remaining: list[Listing] = []
         for each in listings:
-            entry_keys = [self._key(text) for text in each.texts]
-            removed.update(keys.intersection(entry_keys))
-            kept = [index for index, key in enumerate(entry_keys) if key not in keys]
-            texts, features = [each.texts[n] for n in kept], [each.features[n] for n in kept]
-            remaining.append(Listing(each.source, texts, features, [each.lines[n] for n in kept]))
+            suspects = {text: self._key(text) for text in each.texts if _letters(text) in letters}
+            removed.update(keys.intersection(suspects.values()))
+            kept = [suspects.get(text) not in keys for text in each.texts]
+            texts, lines = list(compress(each.texts, kept)), list(compress(each.lines, kept))
+            remaining.append(Listing(each.source, texts, list(compress(each.features, kept)), lines))
         for entry in change.entries if isinstance(change.entries, list) else []:
             if self._key(entry.text) not in removed:
                 self._report.warning(
@@ -147,3 +151,7 @@ class Gazetteers:
     def _key(self, text: str) -> tuple[str, ...]:
         tokens = tokenize(text, self.lexicon)
         return tuple(tokens.key(token) for token in range(tokens.count))
+
+
+def _letters(text: str) -> str:
+    return join_key(text).replace(" ", "")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, cast
 
 from ruledsl.compiler.modules import read_named
@@ -23,8 +24,20 @@ class Listing(NamedTuple):
 
     source: Source
     texts: list[str]
-    features: list[dict[str, Scalar]]
+    features: Iterable[dict[str, Scalar]]
     lines: list[int]
+
+
+class _RowFeatures:
+    """Makes each row's features as they are read, since a million dicts would double the compiler's memory."""
+
+    def __init__(self, names: list[str], columns: list[list[Scalar | None]]) -> None:
+        self._names = names
+        self._columns = columns
+
+    def __iter__(self) -> Iterator[dict[str, Scalar]]:
+        for row in zip(*self._columns, strict=True):
+            yield {name: cell for name, cell in zip(self._names, row, strict=True) if cell is not None}
 
 
 def read_entries(file: tree.String, subject: str, store: SourceStore, report: Report) -> Listing | None:
@@ -113,9 +126,7 @@ def _entries_of(source: Source, table: Table, report: Report) -> Listing:
         report.warning("doubtful-table", message, _line(source, table.header.line), help)
     if not names:
         return Listing(source, texts, [{}] * len(texts), table.lines)
-    rows = list(zip(*table.typed(first_column=1), strict=True))
-    shared = {row: {n: cell for n, cell in zip(names, row, strict=True) if cell is not None} for row in set(rows)}
-    return Listing(source, texts, [shared[row] for row in rows], table.lines)
+    return Listing(source, texts, _RowFeatures(names, table.typed(first_column=1)), table.lines)
 
 
 def feature_name(heading: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Mapping
 from typing import Final, final
 
@@ -70,10 +71,19 @@ class Runner:
             rank += 1
 
     def extract(self, document_id: str | int, text: str, metadata: Mapping[str, object], given: list[Given]) -> Result:
-        evaluator = self.open(text, metadata, given)
-        for stage in self.stages:
-            stage.run(evaluator)
-        return Reporter(evaluator.document).result(document_id)
+        # The cycle collector's passes over a document's growing results cost more than linear time.
+        # Of several threads, only one that found it on turns it on again, so it ends as it began.
+        was_collecting = gc.isenabled()
+        if was_collecting:
+            gc.disable()
+        try:
+            evaluator = self.open(text, metadata, given)
+            for stage in self.stages:
+                stage.run(evaluator)
+            return Reporter(evaluator.document).result(document_id)
+        finally:
+            if was_collecting:
+                gc.enable()
 
     def open(self, text: str, metadata: Mapping[str, object], given: list[Given]) -> Evaluator:
         """The document as the first stage finds it."""

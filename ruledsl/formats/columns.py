@@ -27,14 +27,15 @@ class _Notation:
         self._plain = str.maketrans(decimal, ".", thousands + " '")
 
     def read(self, cells: Set[str]) -> dict[str, int | float] | None:
-        """The value of each cell, if all are numbers and no two spell the same one, as sections 1.1 and 1.10 do."""
+        """The values, if each cell is a number or says that it has none, and no two are alike as 1.1 and 1.10 are."""
         values: dict[str, int | float] = {}
         for cell in cells:
             written = cell if cell.isascii() else cell.translate(_PLAIN_FORMS)
-            if not self._form.fullmatch(written):
+            if self._form.fullmatch(written):
+                number = float(written.translate(self._plain))
+                values[cell] = int(number) if number.is_integer() and abs(number) < 10**_MOST_DIGITS else number
+            elif not _NO_NUMBER.fullmatch(cell):
                 return None
-            number = float(written.translate(self._plain))
-            values[cell] = int(number) if number.is_integer() and abs(number) < 10**_MOST_DIGITS else number
         return values if len(set(values.values())) == len(values) else None
 
 
@@ -56,13 +57,13 @@ class _Readings(NamedTuple):
 
 def typed_columns(columns: list[list[str]], separator: str) -> list[list[Scalar | None]]:
     """Numbers or truths where all of a column's cells are such, else text. None stands for no value."""
-    readings = [_readings(set(cells) - {""}, separator) for cells in columns]
+    readings = [_readings(set(filter(None, cells)), separator) for cells in columns]
     has_points = any(point and not comma and any("." in cell for cell in point) for point, comma in readings)
     has_commas = any(comma and not point for point, comma in readings)
     typed: list[list[Scalar | None]] = []
     for cells, (point, comma) in zip(columns, readings, strict=True):
         values = point or comma
-        if point and comma and point != comma:
+        if point and comma and point is not comma and point != comma:
             if has_points != has_commas:
                 values = point if has_points else comma
             elif separator != ",":
@@ -80,12 +81,11 @@ def _readings(cells: set[str], separator: str) -> _Readings:
         truths = {cell: _TRUTHS[cell.lower()] for cell in cells}
         return _Readings(truths, truths)
     if all(map(_SHORT_INTEGER.fullmatch, cells)):
-        integers = {cell: int(cell) for cell in cells}
+        integers = dict(zip(cells, map(int, cells), strict=True))
         return _Readings(integers, integers)
-    numbers = {cell for cell in cells if not _NO_NUMBER.fullmatch(cell)}
     # Between commas, a quoted "1,2" is more often a pair than a number; "0,5" is not.
-    may_have_commas = separator != "," or any(cell.startswith("0,") for cell in numbers)
-    return _Readings(_POINT.read(numbers), _COMMA.read(numbers) if may_have_commas else None)
+    may_have_commas = separator != "," or any(cell.startswith("0,") for cell in cells)
+    return _Readings(_POINT.read(cells), _COMMA.read(cells) if may_have_commas else None)
 
 
 def _refuse_doubt(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,6 +16,7 @@ from ruledsl.results import Scalar
 _SEPARATORS = "\t,;|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
+_LINE = re.compile(r".*\n|.+")
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 200_000
 
@@ -112,7 +112,8 @@ def _unnamed_column(line: int, header: Row, separator: str) -> TableError:
 def _records(text: str, separator: str, has_quoting: bool) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, by line, without their trailing empty cells."""
     quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)
+    lines = map(re.Match.group, _LINE.finditer(text))  # a StringIO would take four bytes a character
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)
     line = 1
     try:
         for raw in reader:
