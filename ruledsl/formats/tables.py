@@ -106,6 +106,8 @@ def _unnamed_column(line: int, header: Row, separator: str) -> TableError:
     help = f"name the column in the header on line {header.line}, or quote a cell that holds {separator!r}"
     if header.width == 1:
         help += "; in a .txt list, each whole line is an entry"
+    elif "" in header.cells[1:]:
+        help += "; if the header takes two rows, remove the upper one"
     return TableError(line, "this row has a cell in a column without a name", help)
 
 
