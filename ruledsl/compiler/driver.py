@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ruledsl.compiler.context import Context, TooLargeError, place_of
 from ruledsl.compiler.coref import compile_coref
 from ruledsl.compiler.features import ANY_FEATURE
+from ruledsl.compiler.lint.checks import lint
 from ruledsl.compiler.modules import Modules, is_prelude
 from ruledsl.compiler.patterns import PatternCompiler
 from ruledsl.compiler.phases import compile_phase
@@ -64,7 +65,7 @@ def _deep_stack() -> Iterator[None]:
 def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -> Compilation | None:
     modules = Modules(store, report)
     statements = modules.statements(main)
-    if report.error_count:  # names would be missing, and each use of them another error
+    if not modules.is_complete:  # names would be missing, and each use of them another error
         return None
     if all(is_prelude(statement.at.source) for statement in statements):
         help = "write a `phase` with a `rule` in it; `ruledsl init` makes a small project to start from"
@@ -94,6 +95,7 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
         stages=stages,
         tests=tests,
     )
+    lint(program, trie, context, modules.own_files)
     return Compilation(program, trie, report.diagnostics())
 
 
