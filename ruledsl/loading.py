@@ -29,7 +29,7 @@ def compile(
 ) -> Ruleset:
     """Compile rules given as text. Messages call them `name`, and the files that they name lie in `folder`."""
     files = {name: source.encode("utf-8-sig", "replace")}
-    return _compile(name, Path(folder), files, functions, as_limits(limits))
+    return compile_sources(name, Path(folder), files, functions, as_limits(limits))
 
 
 def compile_file(
@@ -37,7 +37,7 @@ def compile_file(
 ) -> Ruleset:
     """Compile a `.rules` file, with the files and lists that it uses."""
     file = Path(path)
-    return _compile(file.name, file.parent, {file.name: _read(file)}, functions, as_limits(limits))
+    return compile_sources(file.name, file.parent, {file.name: _read(file)}, functions, as_limits(limits))
 
 
 def load(
@@ -52,7 +52,7 @@ def load(
         built = shipped_file(shipped + "c")
         if built.is_file():
             return _open(built.read_bytes(), source, functions, settings)
-        return _compile(SHIPPED + shipped, None, {}, functions, settings)
+        return compile_sources(SHIPPED + shipped, None, {}, functions, settings)
     if file.suffix.lower() == ".rules":
         return compile_file(file, functions=functions, limits=settings)
     if not os.path.exists(file) and (not file.suffix or file.stem == "std"):
@@ -81,7 +81,7 @@ def _read(file: Path) -> bytes:
         raise LoadError(f"cannot read {file}: {(error.strerror or str(error)).lower()}") from None
 
 
-def _compile(
+def compile_sources(
     main: str, folder: Path | None, files: dict[str, bytes], functions: Functions | None, limits: Limits
 ) -> Ruleset:
     from ruledsl.compiler.driver import compile_ruleset
@@ -103,7 +103,7 @@ def _open(data: bytes, name: str, functions: Functions | None, limits: Limits) -
     sources = rulec.unpack_sources(sections.sources, name, limits.source_bytes)
     own = {key: value for key, value in sources.limits.items() if key in Limits.__struct_fields__}
     try:
-        recompiled = _compile(sources.main, None, sources.files, None, as_limits(own))
+        recompiled = compile_sources(sources.main, None, sources.files, None, as_limits(own))
     except CompileError as error:
         raise LoadError(
             f"{name} is from ruledsl {sources.release}, and this one cannot compile its rules:\n{error}"

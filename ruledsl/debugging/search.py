@@ -21,7 +21,7 @@ from ruledsl.engine.values import Origin, Span
 from ruledsl.errors import CompileError, UsageError
 from ruledsl.formats.decoding import decode, with_plain_newlines
 from ruledsl.limits import Limits, as_limits
-from ruledsl.loading import _compile
+from ruledsl.loading import compile_sources
 from ruledsl.program.rulec import Sources
 from ruledsl.ruleset import Ruleset
 from ruledsl.syntax import tree
@@ -110,7 +110,7 @@ def compile_search(
     frame = _Frame(sources.main, len(main_text + opening), typed)
     files = sources.files | {sources.main: text.encode("utf-8-sig")}
     try:
-        rules = _compile(sources.main, None, files, base.functions if base else None, _with_own(limits, sources))
+        rules = compile_sources(sources.main, None, files, base.functions if base else None, _with_own(limits, sources))
     except CompileError as error:
         errors = [each for each in error.diagnostics if each.severity == "error"]
         for each in errors:
