@@ -1,7 +1,9 @@
 """Finds what a pronoun or a description such as "the company" stands for.
 
 The antecedent is the best mention that agrees with it in the nearest sentence that has one: a
-subject if there is one, and of those the latest; otherwise the first.
+subject if there is one, and of those the latest; otherwise the first. An anaphor that reports
+speech ("the company said") prefers whoever spoke last, since the sentences between are usually
+what was said, and have subjects of their own.
 """
 
 from __future__ import annotations
@@ -14,9 +16,11 @@ from ruledsl.engine.document import Document
 from ruledsl.engine.entities import Entity, Mention
 from ruledsl.engine.values import Span
 from ruledsl.program.program import Coref
+from ruledsl.text.lexicon import WORD
 
 _MOST_TRIED: Final = 50
 _LONGEST_VERB: Final = 4  # tokens between a subject and an object that cannot be the same
+_LONGEST_ASIDE: Final = 30  # tokens between a speaker and "said"
 
 
 @final
@@ -25,14 +29,16 @@ class _Candidate:
         self.mention = mention
         self.sentence = sentence
         self.is_subject = is_subject
+        self.is_speaker = False
 
 
 @final
 class Antecedents:
     """The mentions so far, as one document is read from the left."""
 
-    def __init__(self, stage: Coref, clause_openers: set[str], document: Document) -> None:
+    def __init__(self, stage: Coref, clause_openers: set[str], reporting_verbs: set[int], document: Document) -> None:
         self._stage = stage
+        self._reporting_verbs = reporting_verbs  # by first token
         self._clause_openers = clause_openers
         self._document = document
         self._candidates: list[_Candidate] = []
@@ -42,9 +48,27 @@ class Antecedents:
         sentence = self._document.sentence_of(first)
         opens_sentence = not self._candidates or self._candidates[-1].sentence != sentence
         opens_clause = first > 0 and self._document.tokens.key(first - 1) in self._clause_openers
-        self._candidates.append(_Candidate(mention, sentence, may_be_subject and (opens_sentence or opens_clause)))
+        candidate = _Candidate(mention, sentence, may_be_subject and (opens_sentence or opens_clause))
+        last = mention.span.last
+        candidate.is_speaker = last in self._reporting_verbs or (
+            candidate.is_subject and self._speaks_after_aside(last, sentence)
+        )
+        self._candidates.append(candidate)
+
+    def _speaks_after_aside(self, last: i64, sentence: i64) -> bool:
+        """As in "Acme, a maker of valves, said"."""
+        tokens = self._document.tokens
+        for verb in range(last + 1, last + _LONGEST_ASIDE):
+            if verb in self._reporting_verbs:
+                is_aside = not tokens.has_shape(last, WORD) and not tokens.has_shape(verb - 1, WORD)
+                return is_aside and self._document.sentence_of(verb) == sentence
+        return False
 
     def best_for(self, anaphor: Span, traits: dict[str, str]) -> Mention | None:
+        speaker = self._best(anaphor, traits, True) if anaphor.last in self._reporting_verbs else None
+        return self._best(anaphor, traits, False) if speaker is None else speaker
+
+    def _best(self, anaphor: Span, traits: dict[str, str], speakers_only: bool) -> Mention | None:
         sentence = self._document.sentence_of(anaphor.first)
         barred = self._own_subject(anaphor, sentence)
         best: _Candidate | None = None
@@ -58,6 +82,7 @@ class Antecedents:
             if (
                 mention.span.last <= anaphor.first
                 and mention.entity is not barred
+                and (candidate.is_speaker or not speakers_only)
                 and self._fits(mention.entity, anaphor, traits)
             ):
                 best = candidate

@@ -35,9 +35,11 @@ class CorefRunner(StageRunner):
         document = evaluator.document
         spans = [span for span in document.annotations if span.type_id in self._types]
         if spans:
-            anaphors = {(span.first, span.last): span for span in self._anaphors.match(evaluator).annotations}
+            found = self._anaphors.match(evaluator).annotations
+            verbs = {span.first for span in found if "reports" in span.features}
+            anaphors = {(span.first, span.last): span for span in found if "reports" not in span.features}
             mentions = self._link_names(spans, anaphors, document)
-            resolved = self._resolve(mentions, _outside_names(list(anaphors.values()), mentions), document)
+            resolved = self._resolve(mentions, _outside_names(list(anaphors.values()), mentions), verbs, document)
             document.add_annotations(resolved, set())
 
     def _link_names(
@@ -60,8 +62,8 @@ class CorefRunner(StageRunner):
         NameLinker(document, self._reader.minor_words, "names" in sieves, "acronyms" in sieves).link(names)
         return mentions
 
-    def _resolve(self, mentions: list[Mention], anaphors: list[Span], document: Document) -> list[Span]:
-        antecedents = Antecedents(self._stage, self._clause_openers, document)
+    def _resolve(self, mentions: list[Mention], anaphors: list[Span], verbs: set[int], document: Document) -> list[Span]:
+        antecedents = Antecedents(self._stage, self._clause_openers, verbs, document)
         resolved: list[Span] = []
         passed = 0
         for anaphor in anaphors:
