@@ -62,7 +62,9 @@ class CorefRunner(StageRunner):
         NameLinker(document, self._reader.minor_words, "names" in sieves, "acronyms" in sieves).link(names)
         return mentions
 
-    def _resolve(self, mentions: list[Mention], anaphors: list[Span], verbs: set[int], document: Document) -> list[Span]:
+    def _resolve(
+        self, mentions: list[Mention], anaphors: list[Span], verbs: set[int], document: Document
+    ) -> list[Span]:
         antecedents = Antecedents(self._stage, self._clause_openers, verbs, document)
         resolved: list[Span] = []
         passed = 0
