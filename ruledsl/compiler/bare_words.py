@@ -6,6 +6,7 @@ from ruledsl.compiler.context import Context
 from ruledsl.compiler.symbols import BUILT_IN_PATTERNS
 from ruledsl.diagnostics import Location, nearest
 from ruledsl.syntax import tree
+from ruledsl.syntax.fault import STATEMENT_KEYWORDS
 
 _CONTEXTS = [f"{denial}{kind}" for denial in ("", "not ") for kind in ("followed by", "preceded by", "inside")]
 _MODIFIERS = ("exact", "anycase", "lemma")
@@ -29,6 +30,13 @@ def report_bare_words(
         flags = words[0].at
         fix = f"/(?{flags.text}){before.pattern}/"
         report.error("bad-regex", "a regex takes its flags inside", before.at.to(flags), f"write `{fix}`", fix=fix)
+    elif at.source.line_and_column(at.start)[1] == 1 and (
+        keyword := nearest(words[0].at.text, STATEMENT_KEYWORDS, 0.8)
+    ):
+        # A statement whose keyword is misspelt reads as more of the `define` before it.
+        message = f"`{words[0].at.text}` is not a keyword"
+        report.error("misspelt-keyword", message, words[0].at, f"did you mean `{keyword}`?", fix=keyword)
+        report.doubt(Location(at.source, at.start, at.start + len(at.source.line(at.line))))
     elif after and (phrase := text if text in _CONTEXTS else nearest(text, _CONTEXTS, cutoff=0.85)):
         if at.source.text[at.start - 1] == "(" and phrase != text:
             report.error("misspelt-keyword", f"`{text}` is not a context", at, f"did you mean `{phrase}`?", fix=phrase)

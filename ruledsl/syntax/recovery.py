@@ -161,7 +161,8 @@ class Recovery:
         self._offset = self._edited = len(self._text) if resume is None else resume
         if self._recogniser.accepts(read[first - 1], END) or fault.word in STATEMENT_KEYWORDS:
             self._report.is_incomplete = True
-        self._report.doubt(Location(self._source, start, self._offset))
+        test = fault.inside("_TEST")  # without one of its steps, the rest of a test may seem faulty
+        self._report.doubt(Location(self._source, test.start if test else start, self._offset))
         del read[first:]
         return start
 

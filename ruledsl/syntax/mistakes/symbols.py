@@ -28,7 +28,7 @@ _LOOKALIKES = (
 
 def foreign_comment(fault: Fault) -> Iterator[Repair]:
     for _, start, _ in fault.recent(2):
-        if block := fault.match(r"(?s)/\*.*?(\*/|\Z)", start):
+        if block := fault.match(r"/\*((?s:.*?)\*/|.*)", start):
             edit, help = Edit(start, start + len(block), ""), "start each line of the comment with `#`"
             yield fault.error(
                 "wrong-comment", "`/*` does not start a comment", fault.at(start, start + 2), help, edit, sure=True
