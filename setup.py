@@ -1,5 +1,6 @@
 """Compiles the engine with mypyc and the shipped rulesets with ruledsl. All else is in pyproject.toml."""
 
+import hashlib
 import os
 import subprocess
 import sys
@@ -40,8 +41,6 @@ class Build(build):
 
 class BuildExtensions(build_ext):
     def run(self) -> None:
-        if self.editable_mode:  # a lasting folder lets an edit rebuild only what it touched
-            self.build_lib = self.build_temp = f"build/editable-{sys.implementation.cache_tag}"
         self.parallel = os.cpu_count()
         super().run()
 
@@ -71,7 +70,11 @@ def extensions() -> list[Extension]:
     ]
     # The rest of the package is only imported here, and its libraries are not installed while building.
     checks = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
-    return mypycify([*checks, *HOT_MODULES], separate=packages, opt_level="2", debug_level="0")
+    # mypyc's incremental builds can fail after a class has changed, so each state of the sources has its own folder.
+    sources = b"".join(path.read_bytes() for path in sorted(Path("ruledsl").rglob("*.py")))
+    folder = f"build/{sys.implementation.cache_tag}-{hashlib.sha256(sources).hexdigest()[:12]}"
+    arguments = [*checks, f"--cache-dir={folder}/cache", *HOT_MODULES]
+    return mypycify(arguments, separate=packages, target_dir=folder, opt_level="2", debug_level="0")
 
 
 setup(

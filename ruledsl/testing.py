@@ -13,6 +13,7 @@ from ruledsl.documents import Document, InputAnnotation
 from ruledsl.engine.observer import Observer
 from ruledsl.engine.values import Span
 from ruledsl.errors import DocumentError
+from ruledsl.program.expressions import Place
 from ruledsl.program.program import Expectation, Expected, TestCase
 from ruledsl.results import Annotation, Fact, Fill, Scalar, Template, fills_of
 from ruledsl.ruleset import Ruleset
@@ -45,27 +46,23 @@ class _Candidate(NamedTuple):
 
 
 def run_tests(rules: Ruleset, observer: Observer | None = None) -> list[Verdict]:
-    """One verdict for each `text`. An `expect no` that could not fail is a failure."""
-    vacuous = _vacuous_lines(rules)
-    return [_run(rules, case, vacuous, observer) for case in rules.program.tests]
+    """One verdict for each `text`."""
+    return [_run(rules, case, observer) for case in rules.program.tests]
 
 
-def _vacuous_lines(rules: Ruleset) -> dict[str, str]:
-    """A line before a test's first `text` serves all its documents, and needs to bite in only one."""
-    served: dict[str, tuple[Expected, list[str]]] = {}
+def idle_expectations(rules: Ruleset) -> list[tuple[Expectation, str]]:
+    """Each `expect no` that could never fail, with the reason."""
+    # A line before a test's first `text` serves all its documents, and needs to bite in only one.
+    served: dict[tuple[Place, str], tuple[Expectation, list[str]]] = {}
     for case in rules.program.tests:
         for expectation in case.expectations:
             if expectation.is_negated:
-                served.setdefault(_key_of(expectation), (expectation.expected, []))[1].append(case.text)
+                served.setdefault((expectation.place, expectation.written), (expectation, []))[1].append(case.text)
     vacuity = Vacuity(rules.program)
-    return {key: reason for key, (unwanted, texts) in served.items() if (reason := vacuity.reason(unwanted, texts))}
+    return [(line, reason) for line, texts in served.values() if (reason := vacuity.reason(line.expected, texts))]
 
 
-def _key_of(expectation: Expectation) -> str:
-    return f"{expectation.place} {expectation.written}"
-
-
-def _run(rules: Ruleset, case: TestCase, vacuous: dict[str, str], observer: Observer | None) -> Verdict:
+def _run(rules: Ruleset, case: TestCase, observer: Observer | None) -> Verdict:
     try:
         given = [annotation for each in case.given for annotation in _given(each, case.text)]
         document = Document(str(case.metadata.get("id", "test")), case.text, case.metadata, given)
@@ -78,8 +75,6 @@ def _run(rules: Ruleset, case: TestCase, vacuous: dict[str, str], observer: Obse
         matching = [each for each in candidates if not each.differences]
         if expectation.is_negated and matching:
             failures.append(Failure(expectation, _listed(matching)))
-        elif reason := vacuous.get(_key_of(expectation)):
-            failures.append(Failure(expectation, [f"this could never fail: {reason}"]))
         elif not expectation.is_negated and not matching:
             candidates.sort(key=lambda each: (each.is_elsewhere, len(each.differences)))
             found = _listed(candidates) or [f"found no {expectation.expected.name} at all"]

@@ -90,6 +90,11 @@ def test_standard_input(project):
     assert project("run", "hires.rules", "-", stdin=STORY).stdout == MUC.replace("story7", "stdin")
 
 
+def test_an_id_cannot_break_the_muc_format(project):
+    record = json.dumps({"id": "a>\n\x1b[2J", "text": STORY})
+    assert project("run", "hires.rules", "-", stdin=record).stdout == MUC.replace("story7", "a___[2J")
+
+
 def test_offsets_count_the_text_as_saved(project):
     write("a.txt", "\r\n\r\n" + STORY)
     [company, _] = json.loads(project("run", "hires.rules", "a.txt", "--format", "jsonl").stdout)["annotations"]

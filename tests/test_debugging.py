@@ -14,7 +14,7 @@ from ruledsl.debugging.differences import Comparison
 from ruledsl.debugging.search import compile_search
 from ruledsl.debugging.showing import as_json, visible
 from ruledsl.documents import Document
-from ruledsl.testing import run_tests
+from ruledsl.testing import idle_expectations, run_tests
 
 RULES = """
 gazetteer @Name from "names.csv"
@@ -325,11 +325,6 @@ infer { city("Lima"). local(B) :- buys(B, _), city(B). }
         ("no Person{known = 1}", None),
         ('no Helper "Ana"', 'found Helper "Ana" from p.name'),
         ("no Person{sentence = 0}", "found Person"),
-        ('no Person "Anna"', 'could never fail: the text does not hold "Anna"'),
-        ('no Sale{buyer = "Anna"}', "could never fail"),
-        ('no buys("Anna", _)', "could never fail"),
-        ("no buys(_, 3)", 'write "3"'),
-        ('no city("Lima")', "only background facts"),
         ('Person{known = false} "Bo"', 'found Person{known = true} "Bo" from p.name; it differs in known'),
         ('Person "Bo buys"', 'at that place is Helper "Bo" from p.name'),
         ('buys("Bo", "3")', "it differs in argument 2"),
@@ -340,11 +335,30 @@ infer { city("Lima"). local(B) :- buys(B, _), city(B). }
 )
 def test_an_expectation_passes_or_says_why_not(expectation, says):
     source = TESTED + f'test "t" {{ text "Ana buys 3, Bo buys 5, and one buys 7." expect {expectation} }}'
-    [verdict] = run_tests(ruledsl.compile(source))
+    rules = ruledsl.compile(source)
+    [verdict] = run_tests(rules)
+    assert idle_expectations(rules) == []
     assert verdict.has_passed == (says is None)
     assert (says or "") in "\n".join(line for failure in verdict.failures for line in failure.actual)
 
 
+@pytest.mark.parametrize(
+    ("expectation", "says"),
+    [
+        ('no Person "Anna"', 'the text does not hold "Anna"'),
+        ('no Sale{buyer = "Anna"}', "Anna"),
+        ('no buys("Anna", _)', "Anna"),
+        ("no buys(_, 3)", 'write "3"'),
+        ('no city("Lima")', "only background facts"),
+    ],
+)
+def test_an_expectation_that_could_never_fail_passes_and_is_pointed_out(expectation, says):
+    rules = ruledsl.compile(TESTED + f'test "t" {{ text "Ana buys 3." expect {expectation} }}')
+    [(_, reason)] = idle_expectations(rules)
+    assert says in reason
+    assert [verdict.has_passed for verdict in run_tests(rules)] == [True]
+
+
 def test_a_shared_expectation_needs_its_text_in_one_document_only():
     source = TESTED + 'test "t" { expect no Person "bill" text "a bill" text "a note" }'
-    assert [verdict.has_passed for verdict in run_tests(ruledsl.compile(source))] == [True, True]
+    assert idle_expectations(ruledsl.compile(source)) == []

@@ -39,7 +39,7 @@ class MucWriter:
 class _Objects:
     def __init__(self, result: Result, types: Sequence[str]) -> None:
         self.entities: dict[object, tuple[str, object]] = {}
-        self._document = re.sub(r"[\s<>]", "_", str(result.id))
+        self._document = re.sub(r"[\s<>\x00-\x1f\x7f-\x9f]", "_", str(result.id))
         self._types = types
         self._counts: Counter[str] = Counter()
         nameless = [entity for entity in result.entities if entity.name is None]

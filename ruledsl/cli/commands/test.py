@@ -10,7 +10,7 @@ from ruledsl.debugging.coverage import Coverage, Covered
 from ruledsl.debugging.showing import as_json, table, visible
 from ruledsl.program.expressions import Place
 from ruledsl.shipped import SHIPPED
-from ruledsl.testing import Verdict, run_tests
+from ruledsl.testing import Verdict, idle_expectations, run_tests
 
 
 @click.command("test")
@@ -30,6 +30,8 @@ def command(
     folder = os.path.dirname(project.rules)
     for verdict in failed:
         _show(verdict, folder)
+    for line, reason in idle_expectations(ruleset):
+        say("warning", f"{_where(line.place, folder)}: `{visible(line.written)}` could never fail: {reason}")
     if not verdicts:
         say("warning", f"{project.rules} has no `test` blocks")
     is_covered = coverage is None or _show_coverage(coverage.report(), min_coverage or 0, folder)
