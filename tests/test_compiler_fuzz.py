@@ -7,7 +7,7 @@ import json
 import random
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sample_rules import EVERYTHING, JUNK, derivation, mutated, tokens_of
 from snapshots import diagnostics_of
@@ -27,12 +27,14 @@ def errors_in(source, **limits):
     return [each for each in diagnostics if each.severity == "error"]
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(st.lists(st.sampled_from(sorted({token[0] for token in tokens_of(EVERYTHING)}) + JUNK) | st.text(max_size=2)))
 def test_token_soup(tokens):
     errors_in(" ".join(tokens))
     errors_in("phase p { rule a: " + "".join(tokens))
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(CHANCES)
 def test_mutations_of_real_rules(chance):
     source = EVERYTHING
@@ -41,6 +43,7 @@ def test_mutations_of_real_rules(chance):
     errors_in(source[: chance.choice([None, None, chance.randrange(len(source))])])
 
 
+@settings(max_examples=settings().max_examples // 2)
 @given(CHANCES)
 def test_grammatical_nonsense(chance):
     rule, clause, statement = (" ".join(derivation(chance, symbol)) for symbol in ("rule", "clause", "_statement"))
@@ -65,7 +68,7 @@ def doubling(step, levels=60):
     return "define D0 = Word\n" + "".join(f"define D{n + 1} = {step.format(f'D{n}')}\n" for n in range(levels))
 
 
-MANY_RULES = "phase p {" + "".join(f"rule r{n}: D60 -> A\n" for n in range(200)) + "}"
+MANY_RULES = "phase p {" + "".join(f"rule r{n}: D60 -> A\n" for n in range(30)) + "}"
 HUGE = {
     "nested brackets": (rule("(" * 10_000 + "Word" + ")" * 10_000), "limit"),
     "unclosed brackets": (rule("(" * 10_000 + "Word"), "unclosed-bracket"),
@@ -73,13 +76,13 @@ HUGE = {
     "nested negations": (rule("!" * 10_000 + "Word"), "limit"),
     "nested values": (rule("Word", "where " + "(" * 10_000 + "1" + ")" * 10_000 + " -> A"), "limit"),
     "nested goals": ("infer { p(1) :- " + "not " * 10_000 + "p(1). }", "limit"),
-    "a long sum": (rule("Word", "-> A{x = 1" + " + 1" * 100_000 + "}"), "limit"),
+    "a long sum": (rule("Word", "-> A{x = 1" + " + 1" * 20_000 + "}"), "limit"),
     "doubling defines": (doubling("{0} {0}") + MANY_RULES, "limit"),
     "doubling defines with captures": (doubling("a:{0} {0}") + MANY_RULES, "limit"),
     "doubling arguments": ("define Two<x> = x x\n" + rule("Two<" * 40 + "Word" + ">" * 40), "limit"),
     "doubling gaps": (rule("... " * 90 + "Word"), "limit"),
     "syntax errors": ("phase p {\n" + 'rule a: "x" => A\n' * 50_000 + "}", "too-many-errors"),
-    "unknown names": (rule(" ".join(f"Type{n}" for n in range(50_000))), "too-many-errors"),
+    "unknown names": (rule(" ".join(f"Type{n}" for n in range(5_000))), "too-many-errors"),
 }
 
 

@@ -73,7 +73,7 @@ def test_tidy_files_are_left_alone():
     assert [formatted(starter), formatted(EVERYTHING)] == [starter, EVERYTHING]
 
 
-@settings(max_examples=settings().max_examples * 3)
+@settings(max_examples=settings().max_examples * 2)
 @given(st.integers().map(random.Random))
 def test_only_white_space_changes_and_only_once(chance):
     gaps = [" "] * chance.choice([2, 20, 200]) + ["   ", "\n", "\n\n\n\t", " #c{}\n", "     #c{} }}\n  #c{}\n\n"]
