@@ -1,0 +1,1 @@
+"""What `validate` asks of each part of a program."""
