@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -20,8 +21,13 @@ from ruledsl.text.phrases import PhraseTrie
 
 if TYPE_CHECKING:
     from ruledsl.diagnostics import Diagnostic
+    from ruledsl.explain import Explanation, WhyNot
+    from ruledsl.explain.written import Written
 
 Functions: TypeAlias = Mapping[str, Callable[..., object]]
+
+USUAL_DEPTH = 20
+USUAL_MISSES = 5
 
 
 class Ruleset:
@@ -82,6 +88,46 @@ class Ruleset:
                 raise outcome
             else:
                 on_error(outcome)
+
+    def explain(
+        self,
+        text: str,
+        why: str | Iterable[str] = (),
+        *,
+        at: str | None = None,
+        depth: int = USUAL_DEPTH,
+        id: str | int = "doc",
+        metadata: Mapping[str, object] | None = None,
+        annotations: Iterable[InputAnnotation] = (),
+    ) -> Explanation:
+        """Trace the results back to rules and entries: all, or those that `why` names, or those where `at` occurs."""
+        from ruledsl.explain.why import explain
+
+        subjects = [why] if isinstance(why, str) else list(why)
+        return explain(self, self._written, Document(id, text, metadata or {}, annotations), subjects, at, depth)
+
+    def why_not(
+        self,
+        text: str,
+        name: str,
+        *,
+        at: str | None = None,
+        misses: int = USUAL_MISSES,
+        id: str | int = "doc",
+        metadata: Mapping[str, object] | None = None,
+        annotations: Iterable[InputAnnotation] = (),
+    ) -> list[WhyNot]:
+        """The nearest misses of each rule, clause or merge that goes by `name` or makes it."""
+        from ruledsl.explain.why_not import find_targets, why_not
+
+        document = Document(id, text, metadata or {}, list(annotations))
+        return why_not(self, self._written, document, find_targets(name, self.program, self._written), at, misses)
+
+    @cached_property
+    def _written(self) -> Written:
+        from ruledsl.explain.written import Written
+
+        return Written(self)
 
     def process(self, document: Document) -> Result:
         with self.running(document) as (runner, arguments):

@@ -1,0 +1,130 @@
+"""`ruledsl explain`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import click
+
+from ruledsl.cli.corpus import Corpus, runnable, warn
+from ruledsl.cli.project import limit_option, split_arguments
+from ruledsl.cli.terminal import counted
+from ruledsl.debugging.showing import as_json
+from ruledsl.documents import Document
+from ruledsl.errors import DocumentError, UsageError
+from ruledsl.explain.data import WhyNot
+from ruledsl.explain.text import explanation_lines, why_not_lines
+from ruledsl.explain.why import GREATEST_DEPTH, check_subjects, explain
+from ruledsl.explain.why_not import find_targets, why_not
+from ruledsl.explain.wording import Region
+from ruledsl.explain.written import Written
+from ruledsl.formats.inputs import find_inputs, read_documents
+from ruledsl.ruleset import USUAL_DEPTH, USUAL_MISSES, Ruleset
+
+
+@click.command("explain")
+@click.argument("arguments", nargs=-1, metavar="[RULES] [INPUT]...")
+@click.option(
+    "--why",
+    "subjects",
+    metavar="NAME",
+    multiple=True,
+    help="Explain only this: a template (Job, Job-2), slot (Job.post), relation or annotation type. May be repeated.",
+)
+@click.option(
+    "--why-not",
+    "target",
+    metavar="NAME",
+    help="Show the near misses of PHASE.RULE, FILE:LINE or merge.TYPE, or of all that makes a type, slot or relation.",
+)
+@click.option("--at", metavar="TEXT", help="Look only where this text occurs.")
+@click.option("--document", "ids", metavar="ID", multiple=True, help="Look only at this document. May be repeated.")
+@click.option(
+    "--depth", type=click.IntRange(0, GREATEST_DEPTH), default=USUAL_DEPTH, show_default=True, help="Steps to go back."
+)
+@click.option("--misses", type=click.IntRange(0), default=USUAL_MISSES, show_default=True, help="Show this many.")
+@click.option("--format", "output_format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@limit_option
+def command(
+    arguments: tuple[str, ...],
+    subjects: tuple[str, ...],
+    target: str | None,
+    at: str | None,
+    ids: tuple[str, ...],
+    depth: int,
+    misses: int,
+    output_format: str,
+    limit_settings: tuple[str, ...],
+) -> None:
+    """Trace what RULES find in each INPUT back to rules and list entries, or show why something was not found."""
+    if subjects and target is not None:
+        raise UsageError("give `--why` or `--why-not`, not both")
+    project, inputs = split_arguments(arguments)
+    limits = project.limits_with(limit_settings)
+    rules = runnable(project.open_rules(limits))
+    check_subjects(subjects, rules.program)
+    corpus = Corpus(_chosen(read_documents(find_inputs(inputs), limits, warn), ids, at))
+    if target is None:
+        _show_reasons(rules, corpus, subjects, at, depth, output_format == "json")
+    else:
+        _show_misses(rules, corpus, target, at, misses, output_format == "json")
+    corpus.exit_if_failed()
+
+
+def _chosen(
+    documents: Iterator[Document | DocumentError], ids: tuple[str, ...], at: str | None
+) -> Iterator[Document | DocumentError]:
+    unseen, has_text = set(ids), False
+    for document in documents:
+        if isinstance(document, DocumentError):
+            yield document
+        elif not ids or str(document.id) in ids:
+            unseen.discard(str(document.id))
+            if not Region(document.text, at).is_nowhere:
+                has_text = True
+                yield document
+    if unseen:
+        raise UsageError(f"no document has the id {as_json(min(unseen))}")
+    if at is not None and not has_text:
+        raise UsageError(f"no document has the text {as_json(at)}")
+
+
+def _show_reasons(
+    rules: Ruleset, corpus: Corpus, subjects: tuple[str, ...], at: str | None, depth: int, is_json: bool
+) -> None:
+    written, found, discarded = Written(rules), 0, 0
+    for each in corpus.outcomes(lambda document: explain(rules, written, document, subjects, at, depth)):
+        if is_json:
+            click.echo(as_json(each))
+        elif each.found or each.discarded:
+            click.echo("\n" * bool(found or discarded) + "\n".join(explanation_lines(each)))
+        found, discarded = found + len(each.found), discarded + len(each.discarded)
+    summary = f"{counted(found, 'result')} explained in {counted(corpus.done, 'document')}"
+    advice = "; `--why-not NAME` shows what came close" * (not found)
+    corpus.summarize(summary + f", and {discarded:,} dropped or removed" * bool(discarded) + advice)
+
+
+def _show_misses(rules: Ruleset, corpus: Corpus, name: str, at: str | None, most: int, is_json: bool) -> None:
+    written = Written(rules)
+    targets = find_targets(name, rules.program, written)
+    totals: list[WhyNot] = []
+    for answers in corpus.outcomes(lambda document: why_not(rules, written, document, targets, at, most)):
+        totals = [_together(*pair, most) for pair in zip(totals, answers, strict=True)] if totals else answers
+    totals.sort(key=lambda each: -each.misses[0].nearness if each.misses else 1)
+    for number, answer in enumerate(totals):
+        if is_json:
+            click.echo(as_json(answer))
+            continue
+        if at is None:  # they are counted, and `--why` explains them
+            answer.matches = []
+        click.echo("\n" * bool(number) + "\n".join(why_not_lines(answer)))
+    corpus.summarize(f"looked in {counted(corpus.done, 'document')}")
+
+
+def _together(total: WhyNot, answer: WhyNot, most: int) -> WhyNot:
+    total.match_count += answer.match_count
+    total.miss_count += answer.miss_count
+    total.matches = (total.matches + answer.matches)[:most]
+    total.misses = sorted(total.misses + answer.misses, key=lambda miss: -miss.nearness)[:most]
+    total.notes = list(dict.fromkeys(total.notes + answer.notes))
+    return total

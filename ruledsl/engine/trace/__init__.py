@@ -1,0 +1,1 @@
+"""What `ruledsl.explain` needs of classes that only compiled code can extend."""

@@ -1,0 +1,142 @@
+"""Takes a document through the stages, and notes what each did that the finished document no longer shows."""
+
+from __future__ import annotations
+
+from collections import deque
+from typing import NamedTuple
+
+from ruledsl.engine.budget import Budget
+from ruledsl.engine.entries import Found
+from ruledsl.engine.evaluator import Evaluator
+from ruledsl.engine.infer.fixpoint import InferRunner
+from ruledsl.engine.match.actions import Match
+from ruledsl.engine.match.phase import PhaseRunner
+from ruledsl.engine.runner import Runner
+from ruledsl.engine.values import Origin, Span, Template
+from ruledsl.explain.replay import Replay
+from ruledsl.explain.solutions import Solutions, slots_of
+from ruledsl.program.phases import AddEntry, Link, Remove, SpanTest
+from ruledsl.text.folding import caseless
+
+
+class Hit(NamedTuple):
+    """An entry of a list, where a match took it."""
+
+    span: Span
+    list_id: int
+    entry: int
+    added_by: Match | None
+
+
+class MatchLog:
+    def __init__(self) -> None:
+        self.matches: list[Match] = []
+
+    def matched(self, match: Origin, seconds: float) -> None:
+        if isinstance(match, Match):
+            self.matches.append(match)
+
+    def searched(self, rule: str, seconds: float) -> None:
+        pass
+
+
+class History:
+    def __init__(self, runner: Runner, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self.document = evaluator.document
+        self.parts: dict[Match, list[Span | Hit]] = {}  # the annotations and entries that each match took
+        self.removed: dict[Span, Match] = {}
+        self.linkers: dict[tuple[int, int], Match] = {}  # by the extent of the mention
+        self.link_stages: list[int] = []  # parallel to the document's links
+        self.first_slots: dict[Template, list[list[object]]] = {}  # of every template, as it was made
+        self.merged: dict[Template, list[tuple[Template, int]]] = {}  # what was folded into each, by which stage
+        self.solutions = Solutions(evaluator, self.first_slots)
+        self._runner = runner
+        self._adders: dict[tuple[object, ...], Match] = {}
+        self._hits: dict[Found, dict[tuple[int, int, int], list[int]]] = {}
+
+    def run(self) -> None:
+        document = self.document
+        for index, stage in enumerate(self._runner.stages):
+            standing = [each for each in self.first_slots if each.merged_into is None]
+            if isinstance(stage, PhaseRunner):
+                self._run_phase(stage)
+            elif isinstance(stage, InferRunner):
+                self.solutions.run(stage, index)
+            else:
+                stage.run(self.evaluator)
+            self.link_stages += [index] * (len(document.entities.links) - len(self.link_stages))
+            for template in document.templates:
+                self.first_slots.setdefault(template, slots_of(template))
+            for template in standing:
+                if template.merged_into is not None:
+                    self.merged.setdefault(template.merged_into, []).append((template, index))
+
+    def _run_phase(self, stage: PhaseRunner) -> None:
+        document, log = self.document, MatchLog()
+        document.observer = log
+        effects = stage.match(self.evaluator)
+        document.observer = None
+        if log.matches:
+            # Looking again must not bring the document nearer to its limits.
+            budget, document.budget = document.budget, Budget(document.budget.limits, document.tokens.count)
+            self._find_parts(Replay(stage, self.evaluator), deque(log.matches))
+            for match in log.matches:
+                self._note_actions(match)
+            document.budget = budget
+        effects.commit()
+
+    def _find_parts(self, replay: Replay, pending: deque[Match]) -> None:
+        for first, last in replay.scopes:
+            if pending and first <= pending[0].first and pending[0].last <= last:
+                replay.enter((first, last))
+            while pending and first <= (match := pending[0]).first and match.last <= last:
+                readings = replay.readings(match.rule, match.first)
+                reading = next((each for each in readings if each.end == match.last and not each.failure), None)
+                if reading is None:  # it is the match of another scope that overlaps this one
+                    break
+                self.parts[pending.popleft()] = self._parts_on(replay, reading.trail)
+
+    def _parts_on(self, replay: Replay, trail: int) -> list[Span | Hit]:
+        phase = replay.runner.phase
+        parts: list[Span | Hit] = []
+        for record in replay.edges(trail):
+            test, span = phase.tests[phase.automata[-1].arguments[record.node]], replay.lattice.span_of(record.edge)
+            if isinstance(test, SpanTest):
+                parts.append(self._hit(span, test.source) if test.is_list else span)
+        return parts
+
+    def _hit(self, span: Span, list_id: int) -> Hit:
+        founds = self.document.lists.found
+        found, entry = next(
+            (found, found.hits.entries[hit])
+            for found in founds
+            for hit in reversed(self._hits_in(found).get((span.first, span.last, list_id), []))
+            if found.features_of(hit) == span.features
+        )
+        if found is founds[0]:
+            return Hit(span, list_id, entry, None)
+        return Hit(span, list_id, entry, self._adders[list_id, *map(caseless, found.trie.written_tokens(entry))])
+
+    def _hits_in(self, found: Found) -> dict[tuple[int, int, int], list[int]]:
+        if found not in self._hits:
+            self._hits[found] = by_extent = {}
+            for hit, (first, last) in enumerate(zip(found.hits.firsts, found.hits.lasts, strict=True)):
+                by_extent.setdefault((first, last, found.list_of(hit)), []).append(hit)
+        return self._hits[found]
+
+    def _note_actions(self, match: Match) -> None:
+        for action, names in match.rule.actions:
+            if not isinstance(action, Remove | AddEntry | Link):
+                continue
+            for row in match.captures.rows(names, self.document.budget, match.name):
+                span = row[action.mention if isinstance(action, Link) else action.capture]
+                if not isinstance(span, Span):
+                    continue
+                if isinstance(action, AddEntry):
+                    keys = map(self.document.tokens.key, range(span.first, span.last))
+                    self._adders.setdefault((action.list_id, *keys), match)
+                elif isinstance(action, Link):
+                    self.linkers.setdefault((span.start, span.end), match)
+                elif span in self.parts[match]:
+                    self.removed.setdefault(span, match)

@@ -1,0 +1,14 @@
+"""What every kind of "why not?" is given."""
+
+from typing import NamedTuple
+
+from ruledsl.explain.wording import Region, Wording
+from ruledsl.explain.written import Written
+
+
+class Question(NamedTuple):
+    id: str | int  # of the document
+    words: Wording
+    written: Written
+    region: Region
+    most: int  # of the matches, and of the misses, to describe

@@ -1,0 +1,251 @@
+"""Says what each thing in a document rests on, one step at a time."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from ruledsl.engine.entities import Mention
+from ruledsl.engine.match.actions import Match
+from ruledsl.engine.templates.slots import first_value, held_values, place_of
+from ruledsl.engine.values import INPUT_ORIGIN, UNTYPED, Fact, Span, Template, evidence_of
+from ruledsl.explain.data import Reason
+from ruledsl.explain.history import History, Hit
+from ruledsl.explain.solutions import Row, Solution
+from ruledsl.explain.wording import Wording, quoted
+from ruledsl.explain.written import Written, lines_of
+from ruledsl.program.clauses import Absence, Check, Lookup, head_expressions, variables_bound_by
+from ruledsl.program.expressions import Constant, NewTemplate, walk
+
+
+class Step(NamedTuple):
+    """A reason whose own reasons are found only if they are to be shown."""
+
+    reason: Reason
+    subject: object = None  # what it explains, so that it is explained once
+    because: Callable[[], Iterable[Step]] = tuple
+
+
+class Reasons:
+    def __init__(self, history: History, written: Written, words: Wording) -> None:
+        self._history = history
+        self._document = history.document
+        self._written = written
+        self._words = words
+        self._known_routes: dict[Mention, dict[Mention, tuple[int, Mention]]] = {}
+
+    def annotation(self, span: Span) -> Step:
+        def because() -> Iterator[Step]:
+            if isinstance(span.origin, Match):
+                yield self.match(span.origin)
+            elif span.origin is INPUT_ORIGIN:
+                yield Step(Reason("input", "supplied with the document"))
+            yield from self._links_to_name(span, self._document.entities.mention_at(span))
+
+        return Step(Reason("annotation", self._words.annotation(span), self._words.excerpt(span)), span, because)
+
+    def fact(self, fact: Fact) -> Step:
+        return Step(
+            Reason("fact", self._words.fact(fact)), fact, lambda: [self._origin(fact), *self._names(fact.values)]
+        )
+
+    def template(self, template: Template) -> Step:
+        name = self._words.template_ids.get(template)
+        says = f"{name}: " * bool(name) + self._words.template(template)
+        return Step(Reason("template", says), template, lambda: self._life_of(template))
+
+    def slot(self, template: Template, index: int, value: object) -> Step:
+        def because() -> Iterator[Step]:
+            yield from self._supplier(template, index, value)
+            yield from [self.template(value)] if isinstance(value, Template) else self._names([value])
+
+        says = f"{self._words.value(template)}.{self._slot_value(template, index, value)}"
+        return Step(Reason("slot", says, self._words.excerpt(place_of(value))), None, because)
+
+    def unset_slot(self, template: Template, name: str) -> Step:
+        says = f"{self._words.value(template)}.{name} is unset: nothing that made this template gave it a value"
+        return Step(Reason("unset", says), None, lambda: self._life_of(template))
+
+    def removal(self, span: Span) -> Step:
+        reason = Reason("removed", f"removed {self._words.annotation(span)}", self._words.excerpt(span))
+        return Step(reason, None, lambda: [self.match(self._history.removed[span], "removed by ")])
+
+    def drop(self, template: Template) -> Step:
+        def because() -> Iterator[Step]:
+            slots = zip(self._document.program.templates[template.type_id].slots, template.slots, strict=True)
+            lacking = [slot.name for slot, values in slots if slot.is_required and first_value(values) is None]
+            if solution := self._history.solutions.drops.get(template):
+                yield self._clause(solution, "dropped by ")
+            elif lacking:
+                yield from (Step(Reason("required", f"its slot `{name}` is required, and unset")) for name in lacking)
+            else:
+                yield Step(Reason("orphan", "it was part of another template, and none holds it now"))
+            yield from self._life_of(template)
+
+        says = f"dropped {self._words.template(template)}"
+        return Step(Reason("dropped", says, self._words.excerpt(place_of(template))), None, because)
+
+    def match(self, match: Match, role: str = "") -> Step:
+        def because() -> Iterator[Step]:
+            for part in self._history.parts[match]:
+                yield self._entry(part) if isinstance(part, Hit) else self.annotation(part)
+
+        says = f"{role}rule {match.name}, on {self._words.tokens(match.first, match.last)}"
+        source = lines_of(self._written.rules[match.name][1])
+        return Step(Reason("rule", says, self._words.between(match.first, match.last), source), match, because)
+
+    def _entry(self, hit: Hit) -> Step:
+        span, adder, words = hit.span, hit.added_by, self._words
+        listed = f"{self._document.program.gazetteers[hit.list_id].name}{words.features(span)}"
+        says = f"{listed} {words.tokens(span.first, span.last)}"
+        if adder:
+            return Step(Reason("entry", says, words.excerpt(span)), None, lambda: [self.match(adder, "added by ")])
+        return Step(Reason("entry", says, words.excerpt(span), self._written.entry(hit.entry)))
+
+    def _origin(self, made: Fact | Template) -> Step:
+        origin = made.origin
+        return self.match(origin) if isinstance(origin, Match) else self._clause(self._history.solutions.made[made])
+
+    def _life_of(self, template: Template) -> Iterator[Step]:
+        history, words = self._history, self._words
+        yield self._origin(template)
+        for index, values in enumerate(history.first_slots[template]):
+            if values and self._is_default(template, index, values[0]):
+                yield Step(Reason("default", f"{self._slot_value(template, index, values[0])} is the slot's default"))
+            yield from self._names(values)
+            yield from (self.template(value) for value in values if isinstance(value, Template))
+        for stand_in, solution in history.solutions.fills.get(template, []):
+            if any(self._holds(template.survivor(), n, v) for n, values in enumerate(stand_in.slots) for v in values):
+                yield self._clause(solution, f"filled with {words.template(stand_in)} by ")
+        for folded, stage in history.merged.get(template, []):
+            yield self._merge(folded, stage, partial(self._life_of, folded))
+
+    def _merge(self, folded: Template, stage: int, because: Callable[[], Iterable[Step]]) -> Step:
+        says = f"merged with {self._words.template(folded)}"
+        source = lines_of(self._written.stages[stage])
+        return Step(Reason("merge", says, self._words.excerpt(place_of(folded)), source), None, because)
+
+    def _supplier(self, template: Template, index: int, value: object) -> list[Step]:
+        """The way by which a value came into a slot. Empty if it was not by way of this template."""
+        history = self._history
+        if _is_among(value, history.first_slots[template][index]):
+            default = [Step(Reason("default", "the slot's default"))] * self._is_default(template, index, value)
+            return [*default, self._origin(template)]
+        for stand_in, solution in history.solutions.fills.get(template, []):
+            if _is_among(value, stand_in.slots[index]):
+                return [self._clause(solution, "filled by ")]
+        for folded, stage in history.merged.get(template, []):
+            if steps := self._supplier(folded, index, value):
+                return [self._merge(folded, stage, steps.copy)]
+        return []
+
+    def _holds(self, template: Template, index: int, value: object) -> bool:
+        return _is_among(value.survivor() if isinstance(value, Template) else value, template.slots[index])
+
+    def _is_default(self, template: Template, index: int, value: object) -> bool:
+        if value is not self._document.program.templates[template.type_id].slots[index].default:
+            return False
+        if isinstance(template.origin, Match):
+            makers = [action for action in template.origin.rule.rule.actions if isinstance(action, NewTemplate)]
+        else:
+            heads = head_expressions(self._history.solutions.made[template].clause.head)
+            makers = [head for head in heads if isinstance(head, NewTemplate)]
+        news = [part for maker in makers for part in walk(maker) if isinstance(part, NewTemplate)]
+        fills = [fill for new in news if new.template == template.type_id for slot, fill in new.fills if slot == index]
+        return not any(isinstance(fill, Constant) for fill in fills)
+
+    def _slot_value(self, template: Template, index: int, value: object) -> str:
+        name = self._document.program.templates[template.type_id].slots[index].name
+        return f"{name} = {self._words.fill(template, index, value)}"
+
+    def _clause(self, solution: Solution, role: str = "") -> Step:
+        written = self._written.clauses[solution.stage, solution.clause]
+        says = f"{role}the clause at {solution.clause.place}"
+        reason = Reason("clause", says, source=lines_of(written.node))
+        return Step(reason, solution, lambda: self._goals(solution, written.goals))
+
+    def _goals(self, solution: Solution, spellings: list[str]) -> Iterator[Step]:
+        names, words = solution.clause.variables, self._words
+        for index, goal in enumerate(solution.clause.goals):
+            if isinstance(goal, Lookup):
+                yield self._row(goal, solution.rows[index])
+            elif isinstance(goal, Absence):
+                yield Step(Reason("goal", f"`{spellings[index]}` holds: there is none"))
+            else:
+                values = words.values_in(goal.condition, solution.values, names) if isinstance(goal, Check) else {}
+                listed = ", ".join(f"{name} is {value}" for name, value in values.items())
+                if isinstance(goal, Check):
+                    yield Step(Reason("goal", f"`{spellings[index]}` holds{listed and ': '}{listed}"))
+                else:
+                    total = words.value(solution.values[variables_bound_by(goal)[0]])
+                    yield Step(Reason("goal", f"`{spellings[index]}` is {total}"))
+
+    def _row(self, goal: Lookup, row: Row) -> Step:
+        subject = row.values[0] if row.values else None
+        if goal.table.kind != "relation":
+            assert isinstance(subject, Span | Template)
+            return self.annotation(subject) if isinstance(subject, Span) else self.template(subject)
+        if row.is_background:
+            return Step(Reason("background", f"{self._words.row(goal.table.source, row.values)} is a background fact"))
+        return self.fact(self._facts_by_values[goal.table.source, id(row.values)])
+
+    @cached_property
+    def _facts_by_values(self) -> dict[tuple[int, int], Fact]:
+        return {(fact.relation, id(fact.values)): fact for fact in self._document.facts}
+
+    def _names(self, values: list[object]) -> Iterator[Step]:
+        """For plain text that stands for an entity. An annotation's own links are given with it."""
+        for span in map(evidence_of, held_values(values)):
+            if span and span.type_id == UNTYPED:
+                yield from self._links_to_name(span, self._document.entities.mention_at(span))
+
+    def _links_to_name(self, span: Span, mention: Mention | None) -> Iterator[Step]:
+        if mention is None:
+            return
+        routes = self._routes(mention.entity.name or min(mention.entity.mentions, key=lambda each: each.span.start))
+        if mention in routes:
+            yield self._link(routes[mention], mention)
+
+    def _link(self, route: tuple[int, Mention], mention: Mention) -> Step:
+        (index, other), words = route, self._words
+        first, _, cause = self._document.entities.links[index]
+        linker = self._history.linkers.get((first.span.start, first.span.end)) if cause in self._written.rules else None
+        pair = " corefers with ".join(quoted(self._document.text_of(each.span)) for each in (mention, other))
+
+        def because() -> Iterator[Step]:
+            yield from [self.match(linker, "linked by ")] if linker else []
+            span = other.span
+            yield from self._links_to_name(span, other) if span.type_id == UNTYPED else [self.annotation(span)]
+
+        if linker:
+            return Step(Reason("link", pair, words.excerpt(other.span)), ("link", index), because)
+        source = lines_of(self._written.stages[self._history.link_stages[index]])
+        says = f"{pair}, by the sieve `{cause}`"
+        return Step(Reason("link", says, words.excerpt(other.span), source), ("link", index), because)
+
+    def _routes(self, name: Mention) -> dict[Mention, tuple[int, Mention]]:
+        """For each other mention of the entity, the link that leads towards its name. Links form a tree."""
+        if name not in self._known_routes:
+            routes = self._known_routes[name] = {}
+            pending = deque([name])
+            while pending:
+                nearer = pending.popleft()
+                for index, other in self._neighbours.get(nearer, []):
+                    if other is not name and other not in routes:
+                        routes[other] = index, nearer
+                        pending.append(other)
+        return self._known_routes[name]
+
+    @cached_property
+    def _neighbours(self) -> dict[Mention, list[tuple[int, Mention]]]:
+        neighbours: dict[Mention, list[tuple[int, Mention]]] = {}
+        for index, (mention, antecedent, _) in enumerate(self._document.entities.links):
+            neighbours.setdefault(mention, []).append((index, antecedent))
+            neighbours.setdefault(antecedent, []).append((index, mention))
+        return neighbours
+
+
+def _is_among(value: object, values: list[object]) -> bool:
+    return any(each is value or (isinstance(each, Template) and each.survivor() is value) for each in values)

@@ -1,0 +1,83 @@
+"""Explanations as text for a terminal. No control character gets through."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ruledsl.debugging.showing import on_one_line, shortened, visible, width_of
+from ruledsl.explain.data import Excerpt, Explanation, Miss, Reason, SourceLines, WhyNot
+
+_OMISSIONS = {"repeat": " (see above)", "depth": " (...)", None: ""}
+_MOST_SOURCE_LINES = 8
+_LONGEST_EXCERPT = 80
+_LONGEST_LINE = 200
+
+
+def explanation_lines(explanation: Explanation) -> Iterator[str]:
+    yield visible(f"== {explanation.id}")
+    shown: set[tuple[str, int, str]] = set()
+    for reason in (*explanation.found, *explanation.discarded):
+        yield ""
+        yield from map(visible, _reason_lines(reason, "", "", shown))
+
+
+def _reason_lines(reason: Reason, lead: str, indent: str, shown: set[tuple[str, int, str]]) -> Iterator[str]:
+    """The text of each rule is given only the first time."""
+    source = reason.source
+    place = f" at {reason.at.line}:{reason.at.column}" if reason.at and reason.kind not in ("entry", "link") else ""
+    written = f"  [{source.file}:{source.line}]" if source and reason.kind != "clause" else ""
+    yield f"{lead}{reason.says}{place}{written}{_OMISSIONS[reason.omitted]}"
+    if source and reason.kind != "entry" and (key := (source.file, source.line, source.text)) not in shown:
+        shown.add(key)
+        yield from _source_lines(source, indent + ("│ " if reason.because else "  "))
+    for number, each in enumerate(reason.because, 1):
+        branch, stem = ("└─ ", "   ") if number == len(reason.because) else ("├─ ", "│  ")
+        yield from _reason_lines(each, indent + branch, indent + stem, shown)
+
+
+def _source_lines(source: SourceLines, indent: str) -> Iterator[str]:
+    lines = source.text.expandtabs(4).split("\n")
+    width = len(str(source.line + len(lines) - 1))
+    for number, line in enumerate(lines[:_MOST_SOURCE_LINES], source.line):
+        yield f"{indent} {number:{width}} | {shortened(line, _LONGEST_LINE)}".rstrip()
+    if len(lines) > _MOST_SOURCE_LINES:
+        yield f"{indent} {'':{width}} | ..."
+
+
+def why_not_lines(answer: WhyNot) -> Iterator[str]:
+    return map(visible, _why_not_lines(answer))
+
+
+def _why_not_lines(answer: WhyNot) -> Iterator[str]:
+    matches = f"{answer.match_count:,} match{'es' * (answer.match_count != 1)}"
+    misses = f"{answer.miss_count:,} near miss{'es' * (answer.miss_count != 1)}"
+    place = f"  [{answer.source.file}:{answer.source.line}]" * answer.subject.startswith("rule ")
+    yield f"{answer.subject}: {matches}, {misses}{place}"
+    yield from _source_lines(answer.source, " ")
+    yield from (f"  note: {note}" for note in answer.notes)
+    for match in answer.matches:
+        yield f"  {match.says}" + (f" at {match.at.line}:{match.at.column}" if match.at else "")
+    for miss in answer.misses:
+        yield ""
+        yield from _miss_lines(miss)
+    if answer.misses and (unshown := answer.miss_count - len(answer.misses)):
+        yield ""
+        yield f"and {unshown:,} more; `--misses N` shows more, and `--at TEXT` narrows them"
+
+
+def _miss_lines(miss: Miss) -> Iterator[str]:
+    at = miss.stopped_at or miss.at
+    yield f"{miss.document}{f':{at.line}:{at.column}' if at else ''}: {miss.says}"
+    yield from _underlined(miss.at, miss.stopped_at)
+    yield from (f"  {name} is {value}" for name, value in miss.values.items())
+    yield from (f"  hint: {hint}" for hint in miss.hints)
+
+
+def _underlined(fitting: Excerpt | None, stop: Excerpt | None) -> Iterator[str]:
+    first, last = fitting or stop, stop or fitting
+    if first and last:
+        gap = " " if fitting and stop and fitting.end < stop.start else ""
+        before = on_one_line(first.before).lstrip()
+        fit, failed = (shortened(on_one_line(each.text), _LONGEST_EXCERPT) if each else "" for each in (fitting, stop))
+        yield f"  | {before}{fit}{gap}{failed}{on_one_line(last.after)}".rstrip()
+        yield f"  | {' ' * width_of(before)}{'-' * width_of(fit)}{gap}{'^' * width_of(failed)}"

@@ -1,0 +1,138 @@
+"""Puts the values of one document into the words of the rules."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+
+from ruledsl.debugging.showing import as_json, context_of, shortened
+from ruledsl.engine.evaluator import Evaluator
+from ruledsl.engine.templates.slots import held_values
+from ruledsl.engine.values import Fact, Span, Template
+from ruledsl.explain.data import Excerpt
+from ruledsl.program import expressions as code
+from ruledsl.text.folding import collapse
+
+_CONTEXT = 30
+_LONGEST_QUOTE = 80
+
+
+def quoted(text: str) -> str:
+    return as_json(shortened(collapse(text), _LONGEST_QUOTE))
+
+
+class Wording:
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self.document = evaluator.document
+        self.program = evaluator.document.program
+        self.template_ids: dict[Template, str] = {}
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.document.text))]
+
+    def excerpt(self, span: Span | None) -> Excerpt | None:
+        if span is None:
+            return None
+        text, line = self.document.text, bisect_right(self._line_starts, span.start)
+        column = span.start - self._line_starts[line - 1] + 1
+        sides = context_of(text, span.start, span.end, _CONTEXT)
+        return Excerpt(span.start, span.end, line, column, text[span.start : span.end], *sides)
+
+    def between(self, first: int, last: int) -> Excerpt | None:
+        return self.excerpt(self.document.span(first, last)) if first < last else None
+
+    def tokens(self, first: int, last: int) -> str:
+        return quoted(self.document.text_of(self.document.span(first, last)))
+
+    def value(self, value: object) -> str:
+        if isinstance(value, Template):
+            return self.template_ids.get(value) or f"{self.program.templates[value.type_id].name}{{...}}"
+        plain = self.document.plain(value)
+        return "absent" if plain is None else quoted(plain) if isinstance(plain, str) else as_json(plain)
+
+    def annotation(self, span: Span) -> str:
+        return f"{self.program.types[span.type_id].name}{self.features(span)} {self.tokens(span.first, span.last)}"
+
+    def features(self, span: Span) -> str:
+        listed = ", ".join(
+            f"{name} = {self.value(self.document.written(each))}" for name, each in span.features.items()
+        )
+        return listed and f"{{{listed}}}"
+
+    def fact(self, fact: Fact) -> str:
+        return self.row(fact.relation, fact.values)
+
+    def row(self, relation: int, values: Sequence[object]) -> str:
+        return f"{self.program.relations[relation].name}({', '.join(map(self.value, values))})"
+
+    def template(self, template: Template, slots: list[list[object]] | None = None) -> str:
+        """With `slots`, as it was when it had those."""
+        declared = self.program.templates[template.type_id]
+        fills = [
+            f"{slot.name} = {self.fill(template, index, value)}"
+            for index, slot in enumerate(declared.slots)
+            for value in (slots[index] if slots else held_values(template.slots[index]))
+        ]
+        return f"{declared.name}{{{', '.join(fills)}}}"
+
+    def fill(self, template: Template, index: int, value: object) -> str:
+        plain = self.document.plain(value)
+        is_choice = self.program.templates[template.type_id].slots[index].kind == "choice"
+        return plain if is_choice and isinstance(plain, str) and plain.isidentifier() else self.value(value)
+
+    def values_in(self, test: code.Expression, row: list[object], names: Sequence[str]) -> dict[str, str]:
+        """What each name, attribute and call in a test came to."""
+        parts = list(code.walk(test))
+        owners = {id(part.target) for part in parts if isinstance(part, code.Attribute)}
+        spelled = [(_spelling(part, names), part) for part in parts if id(part) not in owners]
+        return {
+            name: self.value(self.evaluator.value(part, row))
+            for name, part in spelled
+            if name and not isinstance(part, code.Constant)
+        }
+
+
+def _spelling(part: code.Expression, names: Sequence[str]) -> str:
+    """Empty for a test, and for a variable of the compiler's own."""
+    match part:
+        case code.Variable():
+            return names[part.index]
+        case code.Constant():
+            return as_json(part.value)
+        case code.Attribute():
+            return f"{_spelling(part.target, names)}.{part.name}".removeprefix(".")
+        case code.Metadata():
+            return f"document.{part.name}"
+        case code.CaptureCount():
+            return f"count({names[part.capture]})"
+        case code.Call():
+            return f"{part.name}({', '.join(_spelling(each, names) or '...' for each in part.arguments)})"
+        case code.Arithmetic():
+            sides = [(_spelling(side, names), isinstance(side, code.Arithmetic)) for side in (part.left, part.right)]
+            return f" {part.operator} ".join(f"({text})" if is_nested else text for text, is_nested in sides)
+    return ""
+
+
+class Region:
+    """The places where a piece of text occurs, whatever its case and white space. Without one, everywhere."""
+
+    def __init__(self, text: str, piece: str | None) -> None:
+        self.is_everywhere = piece is None
+        pattern = r"\s+".join(map(re.escape, (piece or "").split()))
+        found = [each.span() for each in re.finditer(pattern, text, re.IGNORECASE)] if pattern else []
+        self._starts, self._ends = [start for start, _ in found], [end for _, end in found]
+
+    @property
+    def is_nowhere(self) -> bool:
+        return not self.is_everywhere and not self._starts
+
+    def touches(self, *spans: Span | Excerpt | None) -> bool:
+        return self.is_everywhere or any(self._overlaps(span.start, span.end) for span in spans if span)
+
+    def _overlaps(self, start: int, end: int) -> bool:
+        index = bisect_right(self._ends, start)
+        return index < len(self._starts) and self._starts[index] < end

@@ -1,0 +1,113 @@
+"""Finds where the parts of a program were written, by compiling the sources that its ruleset carries again."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from textwrap import dedent
+from typing import NamedTuple
+
+from msgspec.structs import asdict, astuple, replace
+
+from ruledsl.compiler.clauses import ClauseCompiler
+from ruledsl.compiler.context import Context
+from ruledsl.compiler.driver import _compile_stage, _deep_stack
+from ruledsl.compiler.modules import Modules
+from ruledsl.compiler.relations import ground_fact
+from ruledsl.compiler.sources import SourceStore, UnreadableError
+from ruledsl.diagnostics import Location, Report
+from ruledsl.engine.sets import lower_bound
+from ruledsl.errors import LoadError
+from ruledsl.explain.data import SourceLines
+from ruledsl.limits import as_limits
+from ruledsl.program.clauses import Clause
+from ruledsl.ruleset import Ruleset
+from ruledsl.syntax import tree
+from ruledsl.text.folding import collapse, join_key
+
+_ROOM_FOR_MARKS = 8  # a probe marks each part of a rule, which takes more states than the rule itself
+
+
+class WrittenClause(NamedTuple):
+    stage: int
+    node: tree.Clause
+    goals: list[str]
+
+
+class Written:
+    def __init__(self, rules: Ruleset) -> None:
+        sources = rules.sources()
+        limits = as_limits({name: value for name, value in sources.limits.items() if name in asdict(rules.limits)})
+        store, report = SourceStore(None, sources.files, limits.source_bytes), Report()
+        self._trie = rules.trie
+        self._entries: dict[int, list[SourceLines]] = {}
+        try:
+            with _deep_stack():
+                statements = Modules(store, report).statements(store.source(sources.main))
+                self.context = Context(statements, store, report, limits)
+                compiled = [(each, stage) for each in statements if (stage := _compile_stage(each, self.context))]
+        except UnreadableError as error:
+            raise LoadError(f"the sources in this compiled ruleset cannot be read: {error}") from None
+        if [stage for _, stage in compiled] != rules.program.stages:
+            raise LoadError(
+                f"these rules were compiled by ruledsl {sources.release}: compile them again to explain them"
+            )
+        self.context.limits = replace(limits, rule_states=limits.rule_states * _ROOM_FOR_MARKS)
+        self.stages = [statement for statement, _ in compiled]
+        self.rules = {
+            f"{phase.name.text}.{rule.name.text}": (index, rule)
+            for index, phase in enumerate(self.stages)
+            if isinstance(phase, tree.Phase)
+            for rule in phase.rules
+        }
+
+    @cached_property
+    def clauses(self) -> dict[tuple[int, Clause], WrittenClause]:
+        found: dict[tuple[int, Clause], WrittenClause] = {}
+        for index, stage in enumerate(self.stages):
+            for node in stage.clauses if isinstance(stage, tree.Infer) else []:
+                if ground_fact(node) is None:
+                    compiler = ClauseCompiler(self.context, node)
+                    clause = compiler.compile_clause()
+                    goals = [_spelling(compiler.places[id(goal)], node) for goal in clause.goals]
+                    found[index, clause] = WrittenClause(index, node, goals)
+        return found
+
+    def entries_of(self, list_id: int) -> list[SourceLines]:
+        """In the order of the trie. The text of each is the entry alone."""
+        if list_id not in self._entries:
+            self._entries[list_id] = [
+                SourceLines(listing.source.name, line, text)
+                for listing in list(self.context.gazetteers.in_use)[list_id].listings
+                for text, line in zip(listing.texts, listing.lines, strict=True)
+                if join_key(text)
+            ]
+        return self._entries[list_id]
+
+    def entry(self, number: int) -> SourceLines:
+        lists = self._trie.entry_lists
+        return self.entries_of(lists[number])[number - lower_bound(lists, 0, len(lists), lists[number])]
+
+
+def extent_of(node: tree.Node) -> Location:
+    """From the first to the last thing in it. A statement's own place is only that of its name."""
+    start, end, source = node.at.start, node.at.end, node.at.source
+    pending: list[object] = [node]
+    while pending:
+        each = pending.pop()
+        if isinstance(each, tree.Node | list):
+            pending += each if isinstance(each, list) else astuple(each)
+        elif isinstance(each, Location) and each.source is source:
+            start, end = min(start, each.start), max(end, each.end)
+    return Location(source, start, end)
+
+
+def lines_of(node: tree.Node) -> SourceLines:
+    at = extent_of(node)
+    lines = map(at.source.line, range(at.line, at.source.line_and_column(at.end)[0] + 1))
+    return SourceLines(at.source.name, at.line, dedent("\n".join(lines)))
+
+
+def _spelling(at: Location, clause: tree.Clause) -> str:
+    """A labelled goal is known by the place of its record, which leaves out the label."""
+    labelled = (goal.at for goal in clause.goals if isinstance(goal, tree.Labelled) and goal.target.at == at)
+    return collapse(next(labelled, at).text)
