@@ -28,6 +28,7 @@ class _DeadEnd(NamedTuple):
     goal: int
     bound: set[int]
     bindings: Bindings
+    row: tuple[list[object], list[str]] | None = None  # one that the first goal turned down, and why
 
 
 class ClauseMisses:
@@ -68,11 +69,23 @@ class ClauseMisses:
             alive, bound = answers.found, bound | set(variables_bound_by(clause.goals[index]))
         held = [each for each in alive if self._is_asked(each, bound)]
         asked = [each for each in dead_ends if not each.passed or self._is_asked(each.bindings, each.bound)]
+        if turned_down := self._turned_down():
+            asked = [each for each in asked if each.passed] + turned_down
         asked.sort(key=lambda each: -each.passed)
         matches = [self._held(each, bound) for each in held[:most]]
         misses = [self._miss(each) for each in asked[:most]]
         source = lines_of(self._written.node)
         return WhyNot(f"the clause at {clause.place}", source, len(held), matches, len(asked), misses, notes)
+
+    def _turned_down(self) -> list[_DeadEnd]:
+        """What fails the first goal, as by an unset slot, binds nothing, and so would go unnoticed."""
+        index = next(_as_written(self._clause.goals), None)
+        if index is None or not isinstance(goal := self._clause.goals[index], Lookup):
+            return []
+        start = _DeadEnd(0, index, set(), Bindings(self._words.evaluator, len(self._clause.variables)))
+        rows = [(values, list(self._differences(goal, columns, start))) for values, columns in self._candidates(goal)]
+        asked = [row for row in rows if row[1] and self._question.region.touches(*map(place_of, row[0]))]
+        return [start._replace(row=row) for row in sorted(asked, key=lambda row: len(row[1]))]
 
     def _places(self, bindings: Bindings, bound: set[int]) -> list[Span]:
         return [place for variable in sorted(bound) if (place := place_of(bindings.values[variable]))]
@@ -95,7 +108,11 @@ class ClauseMisses:
     def _miss(self, end: _DeadEnd) -> Miss:
         goal, spelling = self._clause.goals[end.goal], self._written.goals[end.goal]
         values, hints = self._values(end.bindings, end.bound), []
-        if isinstance(goal, Lookup):
+        places = self._places(end.bindings, end.bound)
+        if isinstance(goal, Lookup) and end.row:
+            hints = [self._near_row(goal, *end.row)]
+            places = [place for place in map(place_of, end.row[0]) if place]
+        elif isinstance(goal, Lookup):
             hints = list(self._near_rows(goal, end))
         elif isinstance(goal, Absence):
             hints = list(self._counterexamples(goal, end))
@@ -106,7 +123,7 @@ class ClauseMisses:
             hints = [f"the value tested is {self._thing(row[n])}" for n in hidden]
         else:
             hints = [f"there is nothing to take the `{goal.function}` of"]
-        at = self._words.excerpt(next(iter(self._places(end.bindings, end.bound)), None))
+        at = self._words.excerpt(next(iter(places), None))
         says = f"the goal `{spelling}` fails"
         return Miss(self._question.id, "goal", end.passed, says, at, None, [spelling], values, hints)
 
@@ -127,11 +144,14 @@ class ClauseMisses:
         rows = [(list(self._differences(goal, columns, end)), values) for values, columns in self._candidates(goal)]
         if not rows:
             program, table = self._words.program, goal.table
-            names = {"relation": program.relations, "type": program.types, "template": program.templates}[table.kind]
-            name = names[table.source].name  # type: ignore[index]
+            others = program.types if table.kind == "type" else program.templates
+            name = (program.relations if table.kind == "relation" else others)[table.source].name
             yield f"there is no `{name}` at all by this stage: `--why-not {name}` asks why"
         for differences, values in sorted(rows, key=lambda row: len(row[0]))[:_MOST_NEAR_ROWS]:
-            yield f"there is {self._described(goal, values)}{', but ' * bool(differences)}{' and '.join(differences)}"
+            yield self._near_row(goal, values, differences)
+
+    def _near_row(self, goal: Lookup, values: list[object], differences: list[str]) -> str:
+        return f"there is {self._described(goal, values)}{', but ' * bool(differences)}{' and '.join(differences)}"
 
     def _candidates(self, goal: Lookup) -> Iterator[tuple[list[object], list[list[object]]]]:
         """Each with the values of every column. Unlike the goal's table, these include what has a column unset."""

@@ -120,7 +120,7 @@ class History:
 
     def _hits_in(self, found: Found) -> dict[tuple[int, int, int], list[int]]:
         if found not in self._hits:
-            self._hits[found] = by_extent = {}
+            by_extent = self._hits.setdefault(found, {})
             for hit, (first, last) in enumerate(zip(found.hits.firsts, found.hits.lasts, strict=True)):
                 by_extent.setdefault((first, last, found.list_of(hit)), []).append(hit)
         return self._hits[found]

@@ -43,10 +43,11 @@ class Part(NamedTuple):
 
     @property
     def weight(self) -> int:
-        """How much it says that this part matched. Any word can fit a shape."""
+        """How much it says that this part matched. Many words fit a shape."""
         if self.is_define or self.term.may_be_empty or isinstance(self.node, tree.Negation):
             return 0
-        return 1 if isinstance(self.node, tree.Record) and self.node.name.text in SHAPES else 3
+        name = self.node.name.text if isinstance(self.node, tree.Record) and not self.node.fields else ""
+        return 0 if name in ("Token", "Word") else 1 if name in SHAPES else 3
 
 
 class Stop(NamedTuple):

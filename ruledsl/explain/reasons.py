@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from ruledsl.engine.entities import Mention
 from ruledsl.engine.match.actions import Match
+from ruledsl.engine.templates.filling import fitted
 from ruledsl.engine.templates.slots import first_value, held_values, place_of
 from ruledsl.engine.values import INPUT_ORIGIN, UNTYPED, Fact, Span, Template, evidence_of
 from ruledsl.explain.data import Reason
 from ruledsl.explain.history import History, Hit
-from ruledsl.explain.solutions import Row, Solution
+from ruledsl.explain.solutions import MOST_ITEMS, Row, Solution
 from ruledsl.explain.wording import Wording, quoted
 from ruledsl.explain.written import Written, lines_of
-from ruledsl.program.clauses import Absence, Check, Lookup, head_expressions, variables_bound_by
-from ruledsl.program.expressions import Constant, NewTemplate, walk
+from ruledsl.program.clauses import Absence, Aggregate, Check, Lookup, head_expressions
+from ruledsl.program.expressions import Comparison, Constant, NewTemplate, Variable, walk
 
 
 class Step(NamedTuple):
@@ -51,9 +52,9 @@ class Reasons:
             Reason("fact", self._words.fact(fact)), fact, lambda: [self._origin(fact), *self._names(fact.values)]
         )
 
-    def template(self, template: Template) -> Step:
+    def template(self, template: Template, slots: list[list[object]] | None = None) -> Step:
         name = self._words.template_ids.get(template)
-        says = f"{name}: " * bool(name) + self._words.template(template)
+        says = f"{name}: " * bool(name) + self._words.template(template, slots)
         return Step(Reason("template", says), template, lambda: self._life_of(template))
 
     def slot(self, template: Template, index: int, value: object) -> Step:
@@ -65,7 +66,7 @@ class Reasons:
         return Step(Reason("slot", says, self._words.excerpt(place_of(value))), None, because)
 
     def unset_slot(self, template: Template, name: str) -> Step:
-        says = f"{self._words.value(template)}.{name} is unset: nothing that made this template gave it a value"
+        says = f"{self._words.value(template)}.{name} is unset"
         return Step(Reason("unset", says), None, lambda: self._life_of(template))
 
     def removal(self, span: Span) -> Step:
@@ -111,6 +112,7 @@ class Reasons:
     def _life_of(self, template: Template) -> Iterator[Step]:
         history, words = self._history, self._words
         yield self._origin(template)
+        yield from self._unfit_values(template)
         for index, values in enumerate(history.first_slots[template]):
             if values and self._is_default(template, index, values[0]):
                 yield Step(Reason("default", f"{self._slot_value(template, index, values[0])} is the slot's default"))
@@ -147,14 +149,37 @@ class Reasons:
     def _is_default(self, template: Template, index: int, value: object) -> bool:
         if value is not self._document.program.templates[template.type_id].slots[index].default:
             return False
-        if isinstance(template.origin, Match):
-            makers = [action for action in template.origin.rule.rule.actions if isinstance(action, NewTemplate)]
-        else:
-            heads = head_expressions(self._history.solutions.made[template].clause.head)
-            makers = [head for head in heads if isinstance(head, NewTemplate)]
-        news = [part for maker in makers for part in walk(maker) if isinstance(part, NewTemplate)]
-        fills = [fill for new in news if new.template == template.type_id for slot, fill in new.fills if slot == index]
+        fills = [fill for maker in self._makers(template) for slot, fill in maker.fills if slot == index]
         return not any(isinstance(fill, Constant) for fill in fills)
+
+    def _makers(self, template: Template) -> list[NewTemplate]:
+        """The parts of its rule or clause that may have made it."""
+        origin = template.origin
+        if isinstance(origin, Match):
+            written: Iterable[object] = origin.rule.rule.actions
+        else:
+            written = head_expressions(self._history.solutions.made[template].clause.head)
+        parts = [part for each in written if isinstance(each, NewTemplate) for part in walk(each)]
+        return [part for part in parts if isinstance(part, NewTemplate) and part.template == template.type_id]
+
+    def _unfit_values(self, template: Template) -> Iterator[Step]:
+        """Only where it is plain what each slot was offered: by one action, whose captures are not lists."""
+        evaluator, origin, makers = self._history.evaluator, template.origin, self._makers(template)
+        if not self._document.unfit_values or len(makers) > 1:
+            return
+        if not isinstance(origin, Match):
+            row = self._history.solutions.made[template].values
+        elif origin.captures.is_flat:
+            row, evaluator.capture_counts = origin.captures.bindings, origin.captures.counts
+        else:
+            return
+        for index, fill in makers[0].fills:
+            slot = self._document.program.templates[template.type_id].slots[index]
+            value = None if isinstance(fill, NewTemplate) else evaluator.stored(fill, row)
+            if value is not None and fitted(evaluator, slot, value) is None:
+                kind = "one of its set fills" if slot.kind == "choice" else f"a {slot.kind}"
+                says = f"`{slot.name}` was offered {self._words.value(value)}, which is not {kind}"
+                yield Step(Reason("unfit", says, self._words.excerpt(place_of(value))))
 
     def _slot_value(self, template: Template, index: int, value: object) -> str:
         name = self._document.program.templates[template.type_id].slots[index].name
@@ -173,23 +198,37 @@ class Reasons:
                 yield self._row(goal, solution.rows[index])
             elif isinstance(goal, Absence):
                 yield Step(Reason("goal", f"`{spellings[index]}` holds: there is none"))
-            else:
-                values = words.values_in(goal.condition, solution.values, names) if isinstance(goal, Check) else {}
+            elif isinstance(goal, Check):
+                if _is_the_compilers_own(goal, names):
+                    continue
+                values = words.values_in(goal.condition, solution.values, names)
                 listed = ", ".join(f"{name} is {value}" for name, value in values.items())
-                if isinstance(goal, Check):
-                    yield Step(Reason("goal", f"`{spellings[index]}` holds{listed and ': '}{listed}"))
-                else:
-                    total = words.value(solution.values[variables_bound_by(goal)[0]])
-                    yield Step(Reason("goal", f"`{spellings[index]}` is {total}"))
+                yield Step(Reason("goal", f"`{spellings[index]}` holds{listed and ': '}{listed}"))
+            else:
+                says = f"`{spellings[index]}` is {words.value(solution.values[goal.result])}"
+                yield Step(Reason("goal", says), None, partial(self._items, goal, solution.items[index]))
+
+    def _items(self, aggregate: Aggregate, items: list[dict[int, Row]]) -> Iterator[Step]:
+        for rows in items[:MOST_ITEMS]:
+            yield from (self._row(goal, rows[n]) for n, goal in enumerate(aggregate.goals) if isinstance(goal, Lookup))
+        if len(items) > MOST_ITEMS:
+            yield Step(Reason("goal", f"and more after these {MOST_ITEMS}"))
 
     def _row(self, goal: Lookup, row: Row) -> Step:
         subject = row.values[0] if row.values else None
         if goal.table.kind != "relation":
             assert isinstance(subject, Span | Template)
-            return self.annotation(subject) if isinstance(subject, Span) else self.template(subject)
+            return self.annotation(subject) if isinstance(subject, Span) else self._as_matched(subject, goal, row)
         if row.is_background:
             return Step(Reason("background", f"{self._words.row(goal.table.source, row.values)} is a background fact"))
         return self.fact(self._facts_by_values[goal.table.source, id(row.values)])
+
+    def _as_matched(self, template: Template, goal: Lookup, row: Row) -> Step:
+        """With the slots that the goal read, since later fills and merges may have changed the template."""
+        matched = list(zip(goal.table.columns, row.values[1:], strict=True))
+        slots = self._document.program.templates[template.type_id].slots
+        values = [[value for name, value in matched if name == slot.name] for slot in slots]
+        return self.template(template, values if matched else None)
 
     @cached_property
     def _facts_by_values(self) -> dict[tuple[int, int], Fact]:
@@ -245,6 +284,13 @@ class Reasons:
             neighbours.setdefault(mention, []).append((index, antecedent))
             neighbours.setdefault(antecedent, []).append((index, mention))
         return neighbours
+
+
+def _is_the_compilers_own(goal: Check, names: tuple[str, ...]) -> bool:
+    """An equation that only passes a value to another goal, or takes an aggregate's."""
+    test = goal.condition
+    sides = (test.left, test.right) if isinstance(test, Comparison) and test.operator == "=" else ()
+    return any(isinstance(side, Variable) and not names[side.index] for side in sides)
 
 
 def _is_among(value: object, values: list[object]) -> bool:

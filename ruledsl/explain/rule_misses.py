@@ -172,7 +172,9 @@ class RuleMisses:
         elif repair:
             yield f"the rest of the pattern does match {words.tokens(repair.first, repair.last)}"
         tokens = words.document.tokens
-        if last < tokens.count and (position == last or (position == last - 1 and tokens.has_shape(position, TERMINATOR))):
+        takes_tokens = not self._probe.parts[attempt.stops[0].part].term.may_be_empty
+        is_at_stop = position == last - 1 and tokens.has_shape(position, TERMINATOR)
+        if takes_tokens and last < tokens.count and (position == last or is_at_stop):
             following = words.tokens(last, min(last + 4, tokens.count))
             yield f"{following} lies beyond the {self._scope_name()}; `within` gives a phase a wider scope"
         if position == last:

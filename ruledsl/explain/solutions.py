@@ -11,10 +11,13 @@ from typing import NamedTuple
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.infer.heads import Conclude, Conclusions, Derivation
-from ruledsl.engine.infer.joins import Bindings, Step
+from ruledsl.engine.infer.joins import Bindings, Scan, Step
+from ruledsl.engine.trace.answers import Answers
 from ruledsl.engine.values import Fact, Origin, Template
-from ruledsl.program.clauses import Clause, Lookup
+from ruledsl.program.clauses import Aggregate, Clause, Lookup
 from ruledsl.program.expressions import Variable
+
+MOST_ITEMS = 10  # of an aggregate
 
 
 class Row(NamedTuple):
@@ -29,6 +32,7 @@ class Solution:
         self.clause = clause
         self.rows = rows  # by goal
         self.values: list[object] = []  # by variable
+        self.items: dict[int, list[dict[int, Row]]] = {}  # by aggregate: the rows of its first few answers
 
 
 def slots_of(template: Template) -> list[list[object]]:
@@ -60,7 +64,8 @@ class Solutions:
         document, conclusions = self._evaluator.document, last.conclusions
         assert conclusions is not None
         sizes = len(document.facts), len(document.templates), len(conclusions.fills), len(conclusions.drops)
-        self._latest = Solution(self._stage, match.clause, _rows_of(last)), conclusions, sizes
+        rows = {goal: _row(scan, scan.row) for goal, scan in last.scans.items()}
+        self._latest = Solution(self._stage, match.clause, rows), conclusions, sizes
 
     def searched(self, rule: str, seconds: float) -> None:
         self._settle()
@@ -78,9 +83,12 @@ class Solutions:
         for target in conclusions.drops[drops:]:
             self.drops.setdefault(target, solution)
         if made or conclusions.fills[fills:] or conclusions.drops[drops:]:
-            solution.values = self._values(solution)
+            bindings = self._bindings(solution)
+            solution.values = bindings.values.copy()
+            goals = enumerate(solution.clause.goals)
+            solution.items = {n: self._items(goal, bindings) for n, goal in goals if isinstance(goal, Aggregate)}
 
-    def _values(self, solution: Solution) -> list[object]:
+    def _bindings(self, solution: Solution) -> Bindings:
         """The rows bind most variables. The other goals are run again for those that they compute."""
         clause, bound = solution.clause, set[int]()
         bindings = Bindings(self._evaluator, len(clause.variables))
@@ -94,11 +102,13 @@ class Solutions:
             others = [goal for goal in clause.goals if not isinstance(goal, Lookup)]
             self._plans[clause] = self._runner._planner.chain([*others], bound, None, Step(), {})
         self._plans[clause].run(bindings)
-        return bindings.values
+        return bindings
+
+    def _items(self, goal: Aggregate, bindings: Bindings) -> list[dict[int, Row]]:
+        answers = Answers(MOST_ITEMS + 1)
+        self._runner._planner.chain(list(goal.goals), set(goal.needs), None, answers, answers.scans).run(bindings)
+        return [{index: _row(answers.scans[index], row) for index, row in rows.items()} for rows in answers.rows]
 
 
-def _rows_of(last: Conclude) -> dict[int, Row]:
-    return {
-        goal: Row(scan.rows.keys[scan.row], scan.rows.values[scan.row], scan.row < scan.rows.background)
-        for goal, scan in last.scans.items()
-    }
+def _row(scan: Scan, row: int) -> Row:
+    return Row(scan.rows.keys[row], scan.rows.values[row], row < scan.rows.background)
