@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
-from ruledsl.engine.infer.heads import Conclude, Conclusions, Derivation
+from ruledsl.engine.infer.heads import Conclusions, Derivation
 from ruledsl.engine.infer.joins import Bindings, Scan, Step
 from ruledsl.engine.trace.answers import Answers
 from ruledsl.engine.values import Fact, Origin, Template

@@ -24,7 +24,11 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
 def _reason_lines(reason: Reason, lead: str, indent: str, shown: set[tuple[str, int, str]]) -> Iterator[str]:
     """The text of each rule is given only the first time."""
     source = reason.source
-    place = f" at {reason.at.line}:{reason.at.column}" if reason.at and reason.kind not in ("entry", "link", "unfit") else ""
+    place = (
+        f" at {reason.at.line}:{reason.at.column}"
+        if reason.at and reason.kind not in ("entry", "link", "unfit")
+        else ""
+    )
     written = f"  [{source.file}:{source.line}]" if source and reason.kind != "clause" else ""
     yield f"{lead}{reason.says}{place}{written}{_OMISSIONS[reason.omitted]}"
     if source and reason.kind != "entry" and (key := (source.file, source.line, source.text)) not in shown:
