@@ -5,6 +5,7 @@ from __future__ import annotations
 import gzip
 import io
 import os
+import re
 import sys
 import zlib
 from collections import Counter
@@ -21,7 +22,9 @@ from ruledsl.formats.decoding import NotTextError, decode, encoding_of
 from ruledsl.limits import Limits, how_to_raise
 
 STANDARD_INPUT = "-"
-_JSONL_SUFFIXES = (".jsonl", ".ndjson")
+_JSONL_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_RECORD_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*("[^\n]*)?"text"\s*:')
+_NOT_LINES = re.compile(r"\ufeff?\s*(\[\s*(\{|$)|\{\s*$)")
 _OWN_SUFFIXES = (".rules", ".rulec", ".muc")
 _HEAD_BYTES = 1 << 18
 _BYTES_A_CHARACTER = 4
@@ -104,8 +107,7 @@ def _read(file: InputFile, place: str, limits: Limits) -> Iterator[Document | Do
 
 
 def _looks_like_jsonl(head: bytes, path: str) -> bool:
-    first = head.lstrip(b"\xef\xbb\xbf \t\r\n").partition(b"\n")[0]
-    return first.startswith(b'{"') and b'"text"' in first and not path.lower().endswith(".txt")
+    return _RECORD_START.match(head) is not None and not path.lower().endswith(".txt")
 
 
 def _records(lines: io.TextIOWrapper, file: InputFile, place: str, most: int) -> Iterator[Document | DocumentError]:
@@ -114,6 +116,8 @@ def _records(lines: io.TextIOWrapper, file: InputFile, place: str, most: int) ->
             raise NotTextError(f"line {number}: {_too_long(most // _BYTES_A_CHARACTER)}")
         if "\0" in line:
             raise NotTextError(f"line {number} is binary, not text")
+        if number == 1 and _NOT_LINES.match(line):
+            raise NotTextError('it is a JSON array or is indented, but JSONL has one {"id": ..., "text": ...} a line')
         if line.isspace():
             continue
         try:

@@ -1,0 +1,84 @@
+"""A whole ruleset through the command line and the API, beside spaCy's blank pipeline, which only tokenizes."""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from measure import first_pass, print_header, print_row, read_texts
+
+import ruledsl
+from ruledsl.text.lexicon import Lexicon
+from ruledsl.text.tokenizer import tokenize
+
+PEER = """
+import gzip, json, sys, spacy
+nlp, path = spacy.blank("en"), sys.argv[1]
+with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8") as lines:
+    for _ in nlp.pipe(json.loads(line)["text"] for line in lines) if ".jsonl" in path else [nlp(lines.read())]:
+        pass
+"""
+# A child's peak memory starts at its parent's, so a small process in between does the measuring.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def process_cost(arguments: list[str], repeats: int) -> tuple[float, int]:
+    """The median seconds by the clock, and the peak megabytes of any one process."""
+    seconds = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        kilobytes = subprocess.check_output([sys.executable, "-S", "-c", LAUNCHER, sys.executable, "-P", *arguments])
+        seconds.append(time.perf_counter() - started)
+    return statistics.median(seconds), int(kilobytes) // 1024
+
+
+def each_text(texts: list[str], function: Any) -> None:
+    for text in texts:
+        function(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", help="a JSONL file, gzipped or not")
+    parser.add_argument("--rules", default="business")
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    import spacy
+
+    texts, rules, lexicon = read_texts(options.corpus), ruledsl.load(options.rules), Lexicon()
+    tokens = sum(tokenize(text, lexicon).count for text in texts)
+    print(f"{len(texts):,} documents, {tokens:,} tokens, spaCy {spacy.about.__version__}")
+    print_header("Job", "Seconds", "Peak MB", "spaCy, seconds", "Ratio")
+    with tempfile.TemporaryDirectory() as folder:
+        compiled, story = os.path.join(folder, "rules.rulec"), os.path.join(folder, "story.txt")
+        rules.save(compiled)
+        Path(story).write_text(sorted(texts, key=len)[len(texts) // 2], encoding="utf-8")
+        for name, path, jobs in [("one story", story, 1), *[("the corpus", options.corpus, n) for n in (1, 2)]]:
+            ours, peak = process_cost(["-m", "ruledsl", "run", compiled, path, f"--jobs={jobs}"], options.repeats)
+            theirs, _ = process_cost(["-c", PEER, path], options.repeats)
+            label = f"`run`, {name}" + ", `--jobs 2`" * (jobs > 1)
+            print_row([label, f"{ours:.2f}", peak, f"{theirs:.2f}", f"{theirs / ours:.1f}x"])
+    work, nlp = partial(each_text, texts), spacy.blank("en")
+    work(rules.extract)
+    work(nlp)
+    loaders = {
+        "first pass": (lambda: ruledsl.load(rules.to_bytes()).extract, lambda: spacy.blank("en")),
+        "warm": (lambda: rules.extract, lambda: nlp),
+    }
+    for name, pair in loaders.items():
+        ours, theirs = (first_pass(load, work, options.repeats)[0] for load in pair)
+        print_row([f"`extract`, the corpus, {name}", f"{ours:.2f}", "", f"{theirs:.2f}", f"{theirs / ours:.1f}x"])
+
+
+if __name__ == "__main__":
+    main()
