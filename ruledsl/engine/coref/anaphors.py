@@ -48,12 +48,21 @@ class Antecedents:
         sentence = self._document.sentence_of(first)
         opens_sentence = not self._candidates or self._candidates[-1].sentence != sentence
         opens_clause = first > 0 and self._document.tokens.key(first - 1) in self._clause_openers
-        candidate = _Candidate(mention, sentence, may_be_subject and (opens_sentence or opens_clause))
+        is_subject = may_be_subject and (opens_sentence or opens_clause or self._is_owned_by_subject(first))
+        candidate = _Candidate(mention, sentence, is_subject)
         last = mention.span.last
         candidate.is_speaker = last in self._reporting_verbs or (
             candidate.is_subject and self._speaks_after_aside(last, sentence)
         )
         self._candidates.append(candidate)
+
+    def _is_owned_by_subject(self, first: i64) -> bool:
+        """In "Acme's Wren Inc grew", the subject is Wren."""
+        if not self._candidates:
+            return False
+        owner = self._candidates[-1]
+        is_next = owner.mention.span.last + 1 == first
+        return owner.is_subject and is_next and self._document.tokens.key(first - 1) == "'s"
 
     def _speaks_after_aside(self, last: i64, sentence: i64) -> bool:
         """As in "Acme, a maker of valves, said"."""
