@@ -137,12 +137,18 @@ def test_a_dead_rule_never_fires_and_its_example_is_true(mode, patterns):
     if dead:
         assert {each.rule.removeprefix("p.") for each in fired(rules, SMALL_TEXTS)}.isdisjoint(dead)
     for name, warning in list(dead.items())[:2]:
-        if example := re.match(r'(".*") goes to `r(\d)`', warning.help):
-            text, winner, loser = json.loads(example[1]), int(example[2]), int(name[1:])
+        if example := re.match(r'(".*") (goes to|also matches) `r(\d)`', warning.help):
+            text, winner, loser = json.loads(example[1]), int(example[3]), int(name[1:])
             assert fired(ruleset(mode, [(loser, patterns[loser])]), text)[0].text == text
-            pair = ruleset(mode, [(winner, patterns[winner]), (loser, patterns[loser])])
-            assert next((each.rule, each.start) for each in fired(pair, text)) == (f"p.r{winner}", 0)
+            rivals = rules if example[2] == "goes to" else ruleset(mode, [(n, patterns[n]) for n in (winner, loser)])
+            assert next((each.rule, each.start) for each in fired(rivals, text)) == (f"p.r{winner}", 0)
             assert f"r{winner}" in [label.at.text for label in warning.related]
+
+
+def test_an_example_does_not_claim_a_winner_that_a_where_could_change():
+    patterns = ["n:Number where n.value > 1", "Number", '"7"']
+    assert dead_rules(ruleset("longest", enumerate(patterns)))["r2"].help.startswith('"7" also matches `r1`')
+    assert dead_rules(ruleset("longest", enumerate(patterns[1:])))["r1"].help.startswith('"7" goes to `r0`')
 
 
 def test_a_proof_that_is_too_long_is_given_up():
