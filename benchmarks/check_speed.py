@@ -87,7 +87,7 @@ def main() -> None:
     ruledsl.compile(ruleset(50))
     print_header("Rules", "Lark (s)", "check (s)", "Ratio", "Lark process (s)", "check process (s)", "Ratio")
     for count in map(int, sys.argv[1:] or [1_000, 10_000]):
-        source, repeats = ruleset(count), 7 if count <= 1_000 else 1
+        source, repeats = ruleset(count), 7 if count <= 1_000 else 3
         parsing, _ = first_pass(lambda text=source: text, parser.parse, repeats)
         checking, _ = first_pass(lambda text=source: forget_regexes() or text, ruledsl.compile, repeats)
         with tempfile.TemporaryDirectory() as folder:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 import threading
 from collections.abc import Iterator
@@ -40,7 +41,7 @@ def compile_ruleset(store: SourceStore, main: str, limits: Limits) -> Compilatio
     report = Report()
     start = Location(Source(main, store.path_of(main), ""), 0, 0)
     try:
-        with _deep_stack():
+        with _deep_stack(), _collector_paused():
             compilation = _compile(store, store.source(main), limits, report)
         if compilation:
             return compilation
@@ -60,6 +61,18 @@ def _deep_stack() -> Iterator[None]:
             yield
         finally:
             sys.setrecursionlimit(usual)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nearly all that compiling makes lives to its end, so the collector would only go over it again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -> Compilation | None:
