@@ -28,7 +28,7 @@ def compile(
     limits: LimitSettings = None,
 ) -> Ruleset:
     """Compile rules given as text. Messages call them `name`, and the files that they name lie in `folder`."""
-    files = {name: source.encode("utf-8-sig", "replace")}
+    files = {name: source.removeprefix("\ufeff").encode("utf-8-sig", "replace")}
     return compile_sources(name, Path(folder), files, functions, as_limits(limits))
 
 

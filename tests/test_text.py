@@ -19,7 +19,7 @@ TOKENS = [
     "1,250.75 .5 mg 7|pm 2.1.3 3|. 4|, a|.|5 .|.|5 (|.5|)",
     "Mr|. York|-|based $|5 a|_|b x|²",
     "Zoe\u0308 co\u00adoperate ze\u200bro 1\u200b2",
-    "👩\u200d🚒|🇵🇪|👍🏽 ❤\ufe0f|!",
+    "👩\u200d🚒|🇵🇪|👍🏽 ❤\ufe0f|! 1\ufe0f\u20e3|2",
     "東|京|タ|ワ|ー abc|漢|def ก|ข",
     "Привет|, κόσμε हिन्दी ٣٤",
 ]
@@ -41,6 +41,9 @@ SENTENCES = [
     "Write to a.b@example.org.| Or wait... and see.",
     "MR. LEE OF ACME CORP. SAID SO.| HE LEFT.",
     "She has MS.| The scan shows it.",
+    "Ask dr. Lee or mr. smith.| They know.",
+    "Take 5 mg. twice daily, or 2 tabs. at night.| Then take 1 mg.| Rest.",
+    "Denies hepatitis B.| Reports fever to J. Reyes.",
     "1. Open the valve.|\n2. Close it.",
     "雨だ。|帰ろう。",
 ]
@@ -98,7 +101,7 @@ def test_sentences(marked):
         ('gazetteer @C { "Zing! Ltd" } phase p { rule r: @C -> C }', "We met Zing! Ltd today."),
         ('phase p { rule r: "Zing! Ltd" -> C }', "We met Zing! Ltd today."),
         ('gazetteer @T { "Hr." } phase p { rule r: @T -> T }', "We met Hr. Weber today."),
-        ('extend @Abbreviation { "tabs." }', "Give two tabs. Daily use is safe."),
+        ('extend @Abbreviation { "Bhd." }', "Teluk Bhd. Director Lim spoke."),
     ],
 )
 def test_rules_keep_a_sentence_whole(preamble, text):

@@ -31,6 +31,8 @@ def assignments(fields: list[tree.Field], report: Report, repeatable: tuple[str,
     """The fields of a record that sets values, as opposed to testing them."""
     seen: dict[str, Location] = {}
     for field in fields:
+        if isinstance(field, tree.FieldFlag) and not field.is_negated:
+            field = tree.FieldTest(field.at, field.name, "=", field.name)  # `buyer` is short for `buyer = buyer`
         if not isinstance(field, tree.FieldTest) or field.operator != "=":
             report.error(
                 "not-an-assignment", "this sets a value, so it cannot be a test", field.at, "write `name = value`"

@@ -22,10 +22,11 @@ from ruledsl.compiler.test_blocks import compile_test
 from ruledsl.diagnostics import Diagnostic, Location, Report, Source
 from ruledsl.errors import CompileError
 from ruledsl.limits import Limits
-from ruledsl.program.program import Merge, Program, SentenceWords, Stage
+from ruledsl.program.program import Merge, Program, Stage
 from ruledsl.syntax import tree
 from ruledsl.text.folding import fold
 from ruledsl.text.phrases import PhraseTrie
+from ruledsl.text.sentences import LIST_NAMES
 
 _FRAMES = 6_000  # enough for patterns nested several times as deep as the default limit
 _stack_lock = threading.RLock()
@@ -140,7 +141,6 @@ def _check_features(context: Context) -> None:
         context.features.check(context.report)
 
 
-def _sentence_words(context: Context) -> SentenceWords:
-    names = ("@TitleAbbreviation", "@Abbreviation", "@NumberLabel", "@SentenceOpener")
-    lists = [context.gazetteers.from_prelude(name).entries() for name in names]
-    return SentenceWords(*[[fold(text).strip().removesuffix(".") for text, _ in entries] for entries in lists])
+def _sentence_words(context: Context) -> dict[str, list[str]]:
+    lists = {name: context.gazetteers.from_prelude(name).entries() for name in LIST_NAMES}
+    return {name: [fold(text).strip().removesuffix(".") for text, _ in entries] for name, entries in lists.items()}

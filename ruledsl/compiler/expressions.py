@@ -143,6 +143,9 @@ class ExpressionCompiler:
                 if isinstance(node.target, tree.Name):
                     self.note_attribute(node.target, node.name)
                 return code.Attribute(self.compile(node.target), node.name.text)
+            case tree.Binary(operator="+", left=tree.String()) | tree.Binary(operator="+", right=tree.String()):
+                self.report.error("wrong-kind", "`+` adds numbers, not text", node.at, "join text with `concat(a, b)`")
+                return INVALID
             case tree.Binary():
                 return _binary(node.operator, self.compile(node.left), self.compile(node.right))
             case tree.Denial():

@@ -29,7 +29,7 @@ class FeatureUses:
 
     def check(self, report: Report) -> None:
         for owners, feature in self._read:
-            known = set().union(*[self._set[owner] for owner in owners])
+            known = set().union(*[self._set[owner] for owner in owners or ["Token"]])
             if feature.text not in known and ANY_FEATURE not in known:
                 near = nearest(feature.text, [*known, *BUILT_IN_ATTRIBUTES])
                 help = (
@@ -37,6 +37,8 @@ class FeatureUses:
                     if near
                     else f"it has {listing([*sorted(known), *BUILT_IN_ATTRIBUTES[:-1]])}"
                 )
+                if not near and owners in ([], ["Token"]):
+                    help += "; declare `input Token` if the caller supplies more"
                 subject = listing(owners, "or") or "plain text"
                 report.warning(
                     "unknown-feature", f"{subject} never has a feature `{feature.text}`", feature.at, help, fix=near

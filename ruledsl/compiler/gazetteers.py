@@ -11,7 +11,7 @@ from ruledsl.compiler.list_files import Listing, read_entries
 from ruledsl.compiler.list_options import list_options
 from ruledsl.compiler.sources import SourceStore
 from ruledsl.compiler.symbols import Symbols
-from ruledsl.diagnostics import Location, Report
+from ruledsl.diagnostics import Location, Report, nearest
 from ruledsl.program.program import Entries, Gazetteer
 from ruledsl.results import Scalar
 from ruledsl.syntax import tree
@@ -45,10 +45,13 @@ class Gazetteers:
         self._unbroken_texts: set[tuple[Gazetteer, str]] = set()
         self._by_id: list[EntryList] = []
         self._forms: dict[str, list[str]] = {}
+        declared_names = [each.name.text for each in symbols.all_of(tree.Gazetteer)]
         for phase in symbols.all_of(tree.Phase):
             for action in (action for rule in phase.rules for action in rule.actions):
                 if isinstance(action, tree.Add) and not symbols.is_declared(action.entry.name):
-                    symbols.declare_list(action.entry.name)
+                    is_misspelt = nearest(action.entry.name.text, declared_names, cutoff=0.85) is not None
+                    if not is_misspelt:
+                        symbols.declare_list(action.entry.name)
         self.lists = {declared.at: self._gather(declared) for declared in symbols.all_of(tree.Gazetteer)}
 
     def require(self, name: tree.Name) -> int | None:

@@ -260,7 +260,10 @@ class PatternCompiler:
     def _other_than(self, item: Term, node: tree.Pattern, operator: str) -> Term:
         if item.may_be_empty:
             message = f"what follows {operator} could match no tokens"
-            self._report.error("empty-negation", message, node.at, "make it take at least one token")
+            help = "make it take at least one token"
+            if isinstance(item, terms.Position):
+                help += f"; to go up to that point, write `((not followed by {node.at.text}) Token)*`"
+            self._report.error("empty-negation", message, node.at, help)
         return terms.chain([terms.look(item, "ahead", True), ANY_TOKEN])
 
     def _in_context(self, node: tree.Context, scope: _Scope) -> Term:

@@ -24,7 +24,7 @@ def compile_phase(phase: tree.Phase, context: Context) -> Phase:
     places: dict[str, Location] = {}
     for written in phase.rules:
         name = written.name.text
-        if places.setdefault(name, written.at) is not written.at:
+        if written.at not in context.symbols.disabled and places.setdefault(name, written.at) is not written.at:
             message = f"phase `{phase.name.text}` has two rules named `{name}`"
             context.report.error("declared-twice", message, written.at, "rename one", first_here(places[name]))
         if written.at not in context.symbols.disabled and context.state_count <= context.limits.total_states:

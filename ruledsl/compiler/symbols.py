@@ -137,7 +137,8 @@ class Symbols:
 
     def _add(self, name: tree.Name, declared: Declared, is_private: bool) -> None:
         source, key = name.at.source, (_family(type(declared)), name.text)
-        if key[0] is None and name.text in BUILT_IN_PATTERNS:
+        is_tagged_tokens = name.text == "Token" and isinstance(declared, tree.Input)
+        if key[0] is None and name.text in BUILT_IN_PATTERNS and not is_tagged_tokens:
             self._report.error("declared-twice", f"`{name.text}` is built in", name.at, "choose another name")
             return
         owner = _PRELUDE if is_prelude(source) else source if is_private else _PUBLIC
@@ -184,7 +185,8 @@ class Symbols:
         )
         if phase:
             rules = [rule for rule in phase.rules if rule_name in ("", rule.name.text)]
-            self.disabled.update(rule.at for rule in rules)
+            # Of two with one name, the first was added to take the other's place.
+            self.disabled.update(rule.at for rule in (rules[1:] if rule_name and len(rules) > 1 else rules))
             if rule_name and not rules:
                 known = [f"{phase_name}.{rule.name.text}" for rule in phase.rules]
                 message = f"phase `{phase_name}` has no rule `{rule_name}`"

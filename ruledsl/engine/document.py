@@ -39,6 +39,7 @@ class Document:
         self.lists = lists
         self.budget = budget
         self.annotations: list[Span] = []  # by start, longer first, then by rank
+        self.token_features: dict[int, dict[str, object]] = {}  # those that the caller supplied
         self.entities = Entities()
         self.facts: list[Fact] = []
         self.templates: list[Template] = []
@@ -46,9 +47,10 @@ class Document:
         self.observer: Observer | None = None
 
     def span(self, first: i64, last: i64) -> Span:
-        return Span(
-            self.tokens.starts[first], self.tokens.ends[last - 1], first, last, UNTYPED, NO_FEATURES, TEXT_ORIGIN
-        )
+        features = NO_FEATURES
+        if self.token_features and last == first + 1:
+            features = self.token_features.get(first, NO_FEATURES)
+        return Span(self.tokens.starts[first], self.tokens.ends[last - 1], first, last, UNTYPED, features, TEXT_ORIGIN)
 
     def text_of(self, span: Span) -> str:
         return self.text[span.start : span.end]

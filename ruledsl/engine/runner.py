@@ -55,8 +55,7 @@ class Runner:
         self._functions = functions
         self._lexicon = Lexicon()
         self._symbols = vec[i64]()  # by word
-        words = program.sentence_words
-        self._splitter = SentenceSplitter(words.titles, words.abbreviations, words.labels, words.openers)
+        self._splitter = SentenceSplitter(program.sentence_words)
         rank: i64 = 1
         for stage in program.stages:
             if isinstance(stage, Phase):
@@ -96,7 +95,7 @@ class Runner:
         budget = Budget(self._limits, tokens.count)
         document = Document(self.program, text, metadata, tokens, self._splitter.split(tokens, hits), lists, budget)
         if given:
-            document.add_annotations(_input_spans(given, tokens), set())
+            _add_input(_input_spans(given, tokens), document)
         return Evaluator(document, self._functions)
 
     def is_overgrown(self) -> bool:
@@ -114,6 +113,18 @@ class Runner:
             self._symbols = append(self._symbols, self._trie.symbol_of(keys[word]))
         symbols = self._symbols
         return self._trie.find(tokens, vec[i64]([symbols[word] for word in tokens.words]))
+
+
+def _add_input(spans: list[Span], document: Document) -> None:
+    """What is supplied as a `Token` is no annotation: it gives its features to the tokens that it touches."""
+    annotations: list[Span] = []
+    for span in spans:
+        if document.program.types[span.type_id].name != "Token":
+            annotations.append(span)
+            continue
+        for token in range(span.first, span.last):
+            document.token_features.setdefault(token, span.features)
+    document.add_annotations(annotations, set())
 
 
 def _input_spans(given: list[Given], tokens: Tokens) -> list[Span]:

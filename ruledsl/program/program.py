@@ -39,13 +39,6 @@ class Entries(Node, frozen=True):
     forms: dict[str, list[str]]  # the other forms of the words in `lemma` lists
 
 
-class SentenceWords(Node, frozen=True):
-    titles: list[str]
-    abbreviations: list[str]
-    labels: list[str]
-    openers: list[str]
-
-
 class Relation(Node, frozen=True):
     name: str
     arity: Index
@@ -129,7 +122,7 @@ class Program(Node, frozen=True):
     types: list[AnnotationType]
     gazetteers: list[Gazetteer]
     entries: Entries
-    sentence_words: SentenceWords
+    sentence_words: dict[str, list[str]]  # by the name of their list
     relations: list[Relation]
     templates: list[TemplateType]
     functions: dict[str, Index]  # those that the embedding program supplies, with their arities

@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from ruledsl.text.characters import APOSTROPHE, DIGIT, IDEOGRAPH, LETTER, kind_of
+from ruledsl.text.characters import APOSTROPHE, DIGIT, IDEOGRAPH, LETTER, MARK, kind_of
 from ruledsl.text.folding import caseless, fold
 
 TOKEN: Final = 1
@@ -115,7 +115,7 @@ class Lexicon:
 def _shape_of(spelling: str) -> i64:
     first = kind_of(ord(spelling[0]))
     second = kind_of(ord(spelling[1])) if len(spelling) > 1 else 0
-    if first == DIGIT or (second == DIGIT and spelling[0] == "."):
+    if (first == DIGIT and second != MARK) or (second == DIGIT and spelling[0] == "."):
         return TOKEN | NUMBER
     if first == APOSTROPHE and second == LETTER:
         return TOKEN

@@ -18,6 +18,15 @@ from ruledsl.text.lexicon import (
 from ruledsl.text.phrases import Hits
 from ruledsl.text.tokenizer import LINE_GAP, NO_GAP, PARAGRAPH_GAP, Tokens
 
+LIST_NAMES: Final = (
+    "@TitleAbbreviation",
+    "@Abbreviation",
+    "@UnitAbbreviation",
+    "@NumberLabel",
+    "@LetterLabel",
+    "@SentenceOpener",
+)
+
 _CLOSERS: Final = "\"')]}\u00bb\u300d\u300f\uff09"
 _OPENERS: Final = "\"'([{\u00ab"
 _CONTINUERS: Final = ",;:"
@@ -38,10 +47,15 @@ class WordSet:
 
 @final
 class SentenceSplitter:
-    def __init__(self, titles: list[str], abbreviations: list[str], labels: list[str], openers: list[str]) -> None:
+    def __init__(self, lists: dict[str, list[str]]) -> None:
+        """`lists` has the words of each of LIST_NAMES."""
+        titles, abbreviations, units, number_labels, letter_labels, openers = [lists.get(n, []) for n in LIST_NAMES]
         self._titles = WordSet(titles)  # "Dr.": a name follows
-        self._abbreviations = WordSet(abbreviations)  # "Corp.": the end only before an opener
-        self._labels = WordSet(labels)  # "No.": an abbreviation only before a number
+        # "Corp.", or a title typed as "dr.": the end only before an opener
+        self._abbreviations = WordSet(abbreviations + [title.lower() for title in titles])
+        self._units = WordSet(units)  # "mg.": the end only before a capital
+        self._number_labels = WordSet(number_labels)  # "No.": an abbreviation only before a number
+        self._letter_labels = WordSet(letter_labels)  # "vitamin": the capital after it is no initial
         self._openers = WordSet(openers)  # "The": capitalized only at the start of a sentence
 
     def split(self, tokens: Tokens, hits: Hits) -> vec[i64]:
@@ -87,9 +101,14 @@ class SentenceSplitter:
                 # Capitals amid ordinary text are an acronym: "She has MS. The scan shows it."
                 is_acronym = tokens.has_shape(before, UPPER_WORD) and tokens.has_shape(word, TITLE_WORD)
                 return is_acronym and self._opens(tokens, word)
-            if ends_entry or _is_initial(tokens, before) or self._abbreviations.holds(tokens, before):
+            is_initial = _is_initial(tokens, before) and not (
+                before > 0 and self._letter_labels.holds(tokens, before - 1)
+            )
+            if ends_entry or is_initial or self._abbreviations.holds(tokens, before):
                 return self._opens(tokens, word)
-            if tokens.has_shape(word, NUMBER) and self._labels.holds(tokens, before):
+            if self._units.holds(tokens, before):
+                return tokens.has_shape(word, _CAPITAL)
+            if tokens.has_shape(word, NUMBER) and self._number_labels.holds(tokens, before):
                 return False
             if before == start and tokens.has_shape(before, NUMBER) and tokens.gaps[before] >= LINE_GAP:
                 return False  # the number of a list item

@@ -112,6 +112,8 @@ def _is_possessive(text: str, apostrophe: i64) -> bool:
 
 
 def _other_end(text: str, start: i64, kind: i64) -> i64:
+    if kind == DIGIT and _kind_at(text, start + 1) == INVISIBLE and text.startswith("\ufe0f\u20e3", start + 1):
+        return start + 3  # a keycap emoji
     if kind == DIGIT or _is_leading_point(text, start):
         return _number_end(text, start + 1)
     if kind == APOSTROPHE and _is_possessive(text, start):

@@ -90,8 +90,7 @@ class Examples:
 
     @cached_property
     def _splitter(self) -> SentenceSplitter:
-        words = self._program.sentence_words
-        return SentenceSplitter(words.titles, words.abbreviations, words.labels, words.openers)
+        return SentenceSplitter(self._program.sentence_words)
 
     def _spelling(self, test: Test) -> str:
         if isinstance(test, SpanTest):

@@ -71,7 +71,8 @@ class Unifier:
         """Add to a `many` slot the values that it lacks."""
         keys = self._keys.get((template, index))
         if keys is None:
-            keys = self._keys[template, index] = {self._document.key(value) for value in template.slots[index]}
+            keys = self._keys[template, index] = set()
+            values, template.slots[index] = template.slots[index] + values, []
         for value in values:
             key = self._document.key(value)
             if key not in keys:
