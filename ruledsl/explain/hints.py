@@ -30,12 +30,13 @@ class Hints:
         self._stage = stage
         self._tester = SpanTester(words.evaluator)
 
-    def about(self, part: Part, position: int, scope_last: int) -> Iterator[str]:
+    def about(self, part: Part, position: int, scope_last: int, is_suspect: bool) -> Iterator[str]:
+        """Of a part that is only one choice of many, nothing is said unless something comes close to it."""
         if isinstance(part.node, tree.Literal):
             yield from self._literal(part.node, position, scope_last)
         for test in _tests_in(part.term):
             if isinstance(test, SpanTest):
-                yield from self._span(test, position, scope_last)
+                yield from self._span(test, position, scope_last, is_suspect)
             elif isinstance(test, InsideTest):
                 around = [each for each in self._all_of(test.container) if each.first <= position < each.last]
                 yield from (f"it lies in {self._named(each, test.container)}" for each in around)
@@ -74,7 +75,7 @@ class Hints:
         elif position + wanted.count <= tokens.count:
             yield f"{quoted(literal.text)} is there, but runs past the end of the phase's scope"
 
-    def _span(self, test: SpanTest, position: int, scope_last: int) -> Iterator[str]:
+    def _span(self, test: SpanTest, position: int, scope_last: int, is_suspect: bool) -> Iterator[str]:
         around = [each for each in self._all_of(test) if each.first <= position < each.last]
         here = [each for each in around if each.first == position]
         for span in here:
@@ -83,7 +84,11 @@ class Hints:
             yield from self._failed_tests(span, test)
         if not here:
             yield from (f"{self._named(span, test)} begins before this point" for span in around)
-            yield from self._near_entries(test.source, position) if test.is_list else self._makers(test.source)
+            if test.is_list:
+                absent = f"no entry of {self._written.context.name_of_source(test)} begins here"
+                yield from list(self._near_entries(test.source, position)) or [absent] * is_suspect
+            elif is_suspect:
+                yield from self._makers(test.source)
 
     def _all_of(self, test: SpanTest) -> list[Span]:
         return self._tester.all_passing(SpanTest(test.is_list, test.source))
@@ -120,7 +125,6 @@ class Hints:
                 place = f"{entry.file}:{entry.line}"
                 yield f"{name} lacks {quoted(text)}; its nearest entry is {quoted(entry.text)} ({place})"
                 return
-        yield f"no entry of {name} begins here"
 
     def _makers(self, type_id: int) -> Iterator[str]:
         program = self._document.program

@@ -30,6 +30,7 @@ from ruledsl.text.folding import collapse
 
 _LONGEST_REPAIR = 8  # tokens
 _LONGEST_CONTEXT = 200
+_TELLING = 3  # the weight of a literal, list or type
 
 
 class Part(NamedTuple):
@@ -47,7 +48,7 @@ class Part(NamedTuple):
         if self.is_define or self.term.may_be_empty or isinstance(self.node, tree.Negation):
             return 0
         name = self.node.name.text if isinstance(self.node, tree.Record) and not self.node.fields else ""
-        return 0 if name in ("Token", "Word") else 1 if name in SHAPES else 3
+        return 0 if name in ("Token", "Word") else 1 if name in SHAPES else _TELLING
 
 
 class Stop(NamedTuple):
@@ -128,7 +129,7 @@ class Probe:
     def attempts(self, scope: tuple[int, int]) -> Iterator[Attempt]:
         """The furthest that the pattern gets from each position at which it does not match."""
         self.replay.enter(scope)
-        for first, (weight, stops) in self._furthest_stops().items():
+        for first, (weight, stops) in self._furthest_stops(self._scan, scope[0]).items():
             if first < scope[1] and not self.replay.is_live(self._start, first):
                 repairs = [(stop, repair) for stop in stops if (repair := self._repair(stop, stop.position > first))]
                 stop, repair = max(repairs, key=lambda pair: pair[1].weight, default=(stops[0], None))
@@ -144,9 +145,24 @@ class Probe:
         firsts = range(position - 1, max(replay.first, position - _LONGEST_CONTEXT) - 1, -1)
         return next(((n, position) for n in firsts if any(end == position for end, _ in replay.ends(start, n))), None)
 
-    def _furthest_stops(self) -> dict[int, tuple[int, list[Stop]]]:
+    def next_fault(self, attempt: Attempt) -> tuple[int, list[Stop]] | None:
+        """Where the pattern could best go on after the part that failed, and where it would stop again."""
+        position = attempt.stops[0].position
+        onward = [
+            (weight, -first, stops)
+            for node in {self._closing(stop.node) for stop in attempt.stops}
+            for start in range(position, min(self.replay.last, position + _LONGEST_REPAIR))
+            for first, (weight, stops) in self._furthest_stops(
+                self._automaton.successors[node + self._size], start
+            ).items()
+            if weight >= _TELLING
+        ]
+        best = max(onward, default=None)
+        return best and (-best[1], best[2])
+
+    def _furthest_stops(self, node: int, position: int) -> dict[int, tuple[int, list[Stop]]]:
         replay, automaton = self.replay, self._automaton
-        for _ in replay.ends(self._scan, replay.first):
+        for _ in replay.ends(node, position):
             pass
         progress: dict[int, tuple[int, int, int]] = {}  # by record: the start, the parts passed as bits, their weight
         furthest: dict[int, tuple[int, list[Stop]]] = {}

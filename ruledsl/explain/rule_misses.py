@@ -12,7 +12,7 @@ from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.explain.data import Miss, Reason, WhyNot
 from ruledsl.explain.hints import Hints
 from ruledsl.explain.history import MatchLog
-from ruledsl.explain.probe import Attempt, Probe
+from ruledsl.explain.probe import Attempt, Probe, Stop
 from ruledsl.explain.question import Question
 from ruledsl.explain.replay import Reading, Replay
 from ruledsl.explain.written import lines_of
@@ -25,6 +25,8 @@ _FAILED_WHERE = 1_000_000
 _TAKEN = 2_000_000
 _MOST_READINGS = 10_000
 _MOST_EXPECTED = 6
+_MOST_EXAMINED = 30
+_FEW_CHOICES = 3
 _MOST_HINTS = 6
 
 
@@ -146,22 +148,30 @@ class RuleMisses:
         probe.replay.enter(attempt.scope)
         position, part = stop.position, probe.parts[stop.part]
         is_at_end = position == attempt.scope[1]
-        expected = list(dict.fromkeys(probe.parts[each.named_as].spelling for each in sorted(attempt.stops)))
-        contexts = [
-            each for each in attempt.stops if isinstance(probe.parts[each.part].node, tree.Context | tree.Anchor)
-        ]
-        found = f"the end of the {self._scope_name()}" if is_at_end else words.tokens(position, position + 1)
-        if is_context := stop in contexts:
-            says, expected = f"`{part.spelling}` does not hold before {found}", [part.spelling]
-        else:
-            listed = [f"`{each}`" for each in expected[:_MOST_EXPECTED]] + ["others"] * (len(expected) > _MOST_EXPECTED)
-            says = f"expected {' or '.join(listed)}, found {found}"
+        expected = self._expected(attempt.stops)
+        says = self._expected_and_found(attempt.stops)
+        if is_context := isinstance(part.node, tree.Context | tree.Anchor):
+            says, expected = f"`{part.spelling}` does not hold before {self._found(position)}", [part.spelling]
         if position > attempt.first:
             says = f"after {words.tokens(attempt.first, position)}, {says}"
         hints = list(dict.fromkeys(self._hints_for(attempt)))[:_MOST_HINTS]
         at, stopped_at = words.between(attempt.first, position), words.between(position, position + (not is_at_end))
         cause: Literal["context", "pattern"] = "context" if is_context else "pattern"
         return Miss(self._question.id, cause, attempt.nearness, says, at, stopped_at, expected, hints=hints)
+
+    def _expected(self, stops: list[Stop]) -> list[str]:
+        # In a long list of choices, the one after which the rest would match must not be cut off.
+        ordered = stops[:1] * (len(stops) > _MOST_EXPECTED) + sorted(stops)
+        return list(dict.fromkeys(self._probe.parts[each.named_as].spelling for each in ordered))
+
+    def _found(self, position: int) -> str:
+        is_at_end = position == self._probe.replay.last
+        return f"the end of the {self._scope_name()}" if is_at_end else self._words.tokens(position, position + 1)
+
+    def _expected_and_found(self, stops: list[Stop]) -> str:
+        expected = self._expected(stops)
+        listed = [f"`{each}`" for each in expected[:_MOST_EXPECTED]] + ["others"] * (len(expected) > _MOST_EXPECTED)
+        return f"expected {' or '.join(listed)}, found {self._found(stops[0].position)}"
 
     def _hints_for(self, attempt: Attempt) -> Iterator[str]:
         words, repair, position, last = self._words, attempt.repair, attempt.stops[0].position, attempt.scope[1]
@@ -171,6 +181,10 @@ class RuleMisses:
             yield f"it would match if {words.tokens(position, repair.first)} were not in the way"
         elif repair:
             yield f"the rest of the pattern does match {words.tokens(repair.first, repair.last)}"
+        elif onward := self._probe.next_fault(attempt):
+            first, stops = onward
+            fitting = words.tokens(first, stops[0].position)
+            yield f"past that, {fitting} would fit, but there is a second fault: {self._expected_and_found(stops)}"
         tokens = words.document.tokens
         takes_tokens = not self._probe.parts[attempt.stops[0].part].term.may_be_empty
         is_at_stop = position == last - 1 and tokens.has_shape(position, TERMINATOR)
@@ -180,8 +194,9 @@ class RuleMisses:
         if position == last:
             return
         if not repair or not repair.has_part:
-            for stop in attempt.stops[:_MOST_EXPECTED]:
-                yield from self._hints.about(self._probe.parts[stop.part], position, last)
+            for stop in attempt.stops[:_MOST_EXAMINED]:
+                is_suspect = stop is attempt.stops[0] if repair else len(attempt.stops) <= _FEW_CHOICES
+                yield from self._hints.about(self._probe.parts[stop.part], position, last, is_suspect)
         if others := self._hints.annotations_at(position):
             yield f"what begins here: {', '.join(others[:_MOST_HINTS])}"
 

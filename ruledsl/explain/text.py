@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ruledsl.debugging.showing import on_one_line, shortened, visible, width_of
 from ruledsl.explain.data import Excerpt, Explanation, Miss, Reason, SourceLines, WhyNot
 
@@ -48,15 +50,29 @@ def _source_lines(source: SourceLines, indent: str) -> Iterator[str]:
         yield f"{indent} {'':{width}} | ..."
 
 
-def why_not_lines(answer: WhyNot) -> Iterator[str]:
-    return map(visible, _why_not_lines(answer))
+def why_not_lines(answers: list[WhyNot], most: int) -> Iterator[str]:
+    """The `most` nearest misses of them all. Of several, one with nothing to show gets a single line."""
+    misses = sorted((miss for answer in answers for miss in answer.misses), key=lambda miss: -miss.nearness)
+    shown = {id(miss) for miss in misses[:most]}
+    others: list[str] = []
+    for whole in answers:
+        answer = replace(whole, misses=[miss for miss in whole.misses if id(miss) in shown])
+        if len(answers) == 1 or answer.misses or answer.matches or answer.notes:
+            yield from map(visible, (*_answer_lines(answer), ""))
+        else:
+            others.append(visible(_headline(answer)))
+    yield from others
 
 
-def _why_not_lines(answer: WhyNot) -> Iterator[str]:
+def _headline(answer: WhyNot) -> str:
     matches = f"{answer.match_count:,} match{'es' * (answer.match_count != 1)}"
     misses = f"{answer.miss_count:,} near miss{'es' * (answer.miss_count != 1)}"
     place = f"  [{answer.source.file}:{answer.source.line}]" * answer.subject.startswith("rule ")
-    yield f"{answer.subject}: {matches}, {misses}{place}"
+    return f"{answer.subject}: {matches}, {misses}{place}"
+
+
+def _answer_lines(answer: WhyNot) -> Iterator[str]:
+    yield _headline(answer)
     yield from _source_lines(answer.source, " ")
     yield from (f"  note: {note}" for note in answer.notes)
     for match in answer.matches:

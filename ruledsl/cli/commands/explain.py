@@ -111,13 +111,13 @@ def _show_misses(rules: Ruleset, corpus: Corpus, name: str, at: str | None, most
     for answers in corpus.outcomes(lambda document: why_not(rules, written, document, targets, at, most)):
         totals = [_together(*pair, most) for pair in zip(totals, answers, strict=True)] if totals else answers
     totals.sort(key=lambda each: -each.misses[0].nearness if each.misses else 1)
-    for number, answer in enumerate(totals):
+    for answer in totals:
         if is_json:
             click.echo(as_json(answer))
-            continue
-        if at is None:  # they are counted, and `--why` explains them
+        elif at is None:  # they are counted, and `--why` explains them
             answer.matches = []
-        click.echo("\n" * bool(number) + "\n".join(why_not_lines(answer)))
+    if totals and not is_json:
+        click.echo("\n".join(why_not_lines(totals, most)).rstrip())
     corpus.summarize(f"looked in {counted(corpus.done, 'document')}")
 
 
