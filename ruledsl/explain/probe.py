@@ -30,6 +30,7 @@ from ruledsl.text.folding import collapse
 
 _LONGEST_REPAIR = 8  # tokens
 _LONGEST_CONTEXT = 200
+_LONG_STRETCH = 50
 _TELLING = 3  # the weight of a literal, list or type
 
 
@@ -67,6 +68,7 @@ class Repair(NamedTuple):
     last: int
     has_part: bool
     weight: int
+    node: int
 
 
 class Attempt(NamedTuple):
@@ -120,6 +122,7 @@ class Probe:
         self._automaton = automaton = automata[-1]
         self._start, any_token, *starts = automaton.starts
         self._looks = {n: (look, start) for (n, look), start in zip(looks.items(), starts, strict=True)}
+        self._stretches: dict[int, tuple[int, int, int]] = {}  # by node: the latest walk from it
         self._size = len(automaton.kinds)
         self._scan = _add_stopping_copy(automaton, self._start, automaton.arguments[any_token])
         document = evaluator.document
@@ -129,6 +132,7 @@ class Probe:
     def attempts(self, scope: tuple[int, int]) -> Iterator[Attempt]:
         """The furthest that the pattern gets from each position at which it does not match."""
         self.replay.enter(scope)
+        self._stretches.clear()
         for first, (weight, stops) in self._furthest_stops(self._scan, scope[0]).items():
             if first < scope[1] and not self.replay.is_live(self._start, first):
                 repairs = [(stop, repair) for stop in stops if (repair := self._repair(stop, stop.position > first))]
@@ -201,11 +205,23 @@ class Probe:
         furthest = min(self.replay.last, stop.position + (_LONGEST_REPAIR if has_begun else 1))
         for position in [stop.position] if is_context else range(stop.position + 1, furthest + 1):
             for node in [stop.node, after] if has_begun and not is_context else [after]:
-                end, trail = next(self.replay.ends(node, position), (position, NO_TRAIL))
-                opened = [each.node for each in self.replay.path(trail) if self._automaton.kinds[each.node] == OPEN]
-                if weight := sum(self.parts[n].weight for n in {self._automaton.arguments[each] for each in opened}):
-                    return Repair(position, end, node == stop.node, weight)
+                end, weight = self._rest(node, position)
+                if weight:
+                    return Repair(position, end, node == stop.node, weight, node)
         return None
+
+    def _rest(self, node: int, position: int) -> tuple[int, int]:
+        """The end and weight of what follows the node. Well inside a long stretch they are taken to be the
+        stretch's own, since walking it from every position would be quadratic."""
+        if not self.replay.is_live(node, position):
+            return position, 0
+        first, end, weight = self._stretches.get(node, (0, 0, 0))
+        if not first <= position < end - _LONG_STRETCH:
+            end, trail = next(self.replay.ends(node, position))
+            opened = {each.node for each in self.replay.path(trail) if self._automaton.kinds[each.node] == OPEN}
+            weight = sum(self.parts[part].weight for part in {self._automaton.arguments[each] for each in opened})
+            self._stretches[node] = position, end, weight
+        return end, weight
 
     def _closing(self, node: int) -> int:
         """No part lies inside one that can fail, so every path from its start closes it first."""

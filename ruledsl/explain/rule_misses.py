@@ -65,7 +65,9 @@ class RuleMisses:
         ]
         misses = [each.describe() for each in found[: question.most]]
         notes = []
-        if not any(self._is_asked(*scope) for scope in self._replay.scopes):
+        if question.region.is_nowhere:
+            notes.append("the text that was asked about is not in the document")
+        elif isinstance(self._phase.scope, int) and not any(self._is_asked(*scope) for scope in self._replay.scopes):
             notes.append(f"the phase looks only within a {self._scope_name()}, and there is none here")
         return WhyNot(f"rule {self._rule.name}", lines_of(self._node), len(own), matches, len(found), misses, notes)
 
@@ -180,7 +182,8 @@ class RuleMisses:
         if repair and repair.has_part:
             yield f"it would match if {words.tokens(position, repair.first)} were not in the way"
         elif repair:
-            yield f"the rest of the pattern does match {words.tokens(repair.first, repair.last)}"
+            end, _ = next(self._probe.replay.ends(repair.node, repair.first))
+            yield f"the rest of the pattern does match {words.tokens(repair.first, end)}"
         elif onward := self._probe.next_fault(attempt):
             first, stops = onward
             fitting = words.tokens(first, stops[0].position)
