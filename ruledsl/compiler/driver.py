@@ -42,7 +42,7 @@ def compile_ruleset(store: SourceStore, main: str, limits: Limits) -> Compilatio
     report = Report()
     start = Location(Source(main, store.path_of(main), ""), 0, 0)
     try:
-        with _deep_stack(), _collector_paused():
+        with deep_stack(), _collector_paused():
             compilation = _compile(store, store.source(main), limits, report)
         if compilation:
             return compilation
@@ -54,7 +54,7 @@ def compile_ruleset(store: SourceStore, main: str, limits: Limits) -> Compilatio
 
 
 @contextmanager
-def _deep_stack() -> Iterator[None]:
+def deep_stack() -> Iterator[None]:
     with _stack_lock:
         usual = sys.getrecursionlimit()
         sys.setrecursionlimit(max(usual, _FRAMES))
@@ -85,7 +85,7 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
         help = "write a `phase` with a `rule` in it; `ruledsl init` makes a small project to start from"
         report.error("empty-ruleset", "there are no rules: the file is empty", Location(main, 0, 0), help)
     context = Context(statements, store, report, limits)
-    stages = [stage for statement in statements if (stage := _compile_stage(statement, context))]
+    stages = [stage for statement in statements if (stage := compile_stage(statement, context))]
     for define in context.symbols.all_of(tree.Define):
         if define.at not in context.symbols.used:
             with suppress(TooLargeError):
@@ -113,7 +113,7 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
     return Compilation(program, trie, report.diagnostics())
 
 
-def _compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
+def compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
     match statement:
         case tree.Phase() if not is_prelude(statement.at.source):
             phase = compile_phase(statement, context)

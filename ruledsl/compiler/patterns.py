@@ -18,11 +18,11 @@ from ruledsl.syntax import tree
 _WORK_AFTER_A_LIMIT = 1_000  # parts of a rule that are still checked once the ruleset is sure to be refused
 
 
-class _Scope(NamedTuple):
+class PatternScope(NamedTuple):
     """Where a pattern was written: the `define`s that led there, and what their parameters stand for."""
 
     defines: tuple[tree.Define, ...]
-    arguments: dict[str, tuple[tree.Pattern, _Scope] | None]
+    arguments: dict[str, tuple[tree.Pattern, PatternScope] | None]
 
 
 class PatternCompiler:
@@ -43,11 +43,11 @@ class PatternCompiler:
         self._no_captures: Location | None = None
 
     def compile(self, pattern: tree.Pattern) -> Term:
-        return self._term(pattern, _Scope((), {}))
+        return self._term(pattern, PatternScope((), {}))
 
     def check_define(self, define: tree.Define) -> None:
         context = self._context
-        self._term(define.pattern, _Scope((define,), {parameter.text: None for parameter in define.parameters}))
+        self._term(define.pattern, PatternScope((define,), {parameter.text: None for parameter in define.parameters}))
         context.state_count += self._work // 3
         if context.state_count > context.limits.total_states and "limit" not in self._report.codes:
             raise context.exceed(
@@ -57,7 +57,7 @@ class PatternCompiler:
     def index_of(self, name: str) -> int:
         return self._indexes[name]
 
-    def _term(self, node: tree.Pattern, scope: _Scope) -> Term:
+    def _term(self, node: tree.Pattern, scope: PatternScope) -> Term:
         term = self._resolve(node, scope)
         self._work += 1
         if self._work > _WORK_AFTER_A_LIMIT and "limit" in self._report.codes:
@@ -67,7 +67,7 @@ class PatternCompiler:
             raise self._context.exceed("rule_states", "this needs more states than", self._at, advice)
         return term
 
-    def _nested(self, node: tree.Pattern, scope: _Scope) -> Term:
+    def _nested(self, node: tree.Pattern, scope: PatternScope) -> Term:
         self._depth += 1
         self._reach(self._depth, node.at)
         term = self._term(node, scope)
@@ -78,7 +78,7 @@ class PatternCompiler:
         self._deepest = max(self._deepest, depth)
         self._context.check_depth(depth, at)
 
-    def _resolve(self, node: tree.Pattern, scope: _Scope) -> Term:
+    def _resolve(self, node: tree.Pattern, scope: PatternScope) -> Term:
         match node:
             case tree.Literal():
                 return self._atoms.literal(node)
@@ -111,14 +111,14 @@ class PatternCompiler:
                 define = self._context.symbols.require(node.name, tree.Define)
                 return self._expand(define, node.name, node.arguments, scope) if define else ANY_TOKEN
 
-    def _is_bare_word(self, node: tree.Pattern, scope: _Scope) -> bool:
+    def _is_bare_word(self, node: tree.Pattern, scope: PatternScope) -> bool:
         return (
             isinstance(node, tree.Record)
             and node.name.text not in scope.arguments
             and is_bare_word(node, self._context)
         )
 
-    def _sequence(self, items: list[tree.Pattern], scope: _Scope) -> Term:
+    def _sequence(self, items: list[tree.Pattern], scope: PatternScope) -> Term:
         parts: list[Term] = []
         for is_bare, group in groupby(items, lambda item: self._is_bare_word(item, scope)):
             run = list(group)
@@ -129,7 +129,7 @@ class PatternCompiler:
             parts += [ANY_TOKEN if is_bare else self._term(item, scope) for item in run]
         return terms.chain(parts)
 
-    def _reference(self, node: tree.Record, scope: _Scope) -> Term:
+    def _reference(self, node: tree.Record, scope: PatternScope) -> Term:
         name = node.name
         if name.text in scope.arguments:
             argument = scope.arguments[name.text]
@@ -149,7 +149,7 @@ class PatternCompiler:
         self._work += term.size * len(node.fields)
         return self._atoms.with_fields(term, node) if node.fields else term
 
-    def _expand(self, define: tree.Define, name: tree.Name, arguments: list[tree.Pattern], scope: _Scope) -> Term:
+    def _expand(self, define: tree.Define, name: tree.Name, arguments: list[tree.Pattern], scope: PatternScope) -> Term:
         if any(define is outer for outer in scope.defines):
             cycle = scope.defines[[outer is define for outer in scope.defines].index(True) :]
             first = min(range(len(cycle)), key=lambda index: cycle[index].name.text)
@@ -167,10 +167,10 @@ class PatternCompiler:
             self._report.error("wrong-arity", message, name.at, help, Label(define.at, "defined here"))
             return ANY_TOKEN
         pairs = zip(define.parameters, arguments, strict=True)
-        inner = _Scope((*scope.defines, define), {p.text: (a, scope) for p, a in pairs})
+        inner = PatternScope((*scope.defines, define), {p.text: (a, scope) for p, a in pairs})
         return self._nested(define.pattern, inner) if arguments else self._shared(define, name, inner)
 
-    def _shared(self, define: tree.Define, name: tree.Name, scope: _Scope) -> Term:
+    def _shared(self, define: tree.Define, name: tree.Name, scope: PatternScope) -> Term:
         """A `define` with no parameters or captures means the same everywhere, so it is expanded once."""
         expansions, key = self._context.symbols.expansions, (define.at, self._any_stage)
         if key in expansions:
@@ -184,7 +184,7 @@ class PatternCompiler:
         self._deepest = max(self._deepest, deepest)
         return term
 
-    def _capture(self, node: tree.Capture, scope: _Scope) -> Term:
+    def _capture(self, node: tree.Capture, scope: PatternScope) -> Term:
         name = node.name.text
         if self._no_captures:
             help = f"remove `{name}:`, or match that part in the rule itself"
@@ -201,13 +201,13 @@ class PatternCompiler:
         self._named.append(self.index_of(name))
         return terms.capturing(self._named[-1], item)
 
-    def _uncaptured(self, node: tree.Pattern, scope: _Scope, reason: Location) -> Term:
+    def _uncaptured(self, node: tree.Pattern, scope: PatternScope, reason: Location) -> Term:
         outer, self._no_captures = self._no_captures, reason
         term = self._nested(node, scope)
         self._no_captures = outer
         return term
 
-    def _repeat(self, node: tree.Repeat, scope: _Scope) -> Term:
+    def _repeat(self, node: tree.Repeat, scope: PatternScope) -> Term:
         earlier = len(self._named)
         item = (self._nested if isinstance(node.item, tree.Repeat) else self._term)(node.item, scope)
         if isinstance(node.item, tree.Repeat) and node.operator.text in "?+":
@@ -241,7 +241,7 @@ class PatternCompiler:
             return False
         return True
 
-    def _gap(self, node: tree.Gap, scope: _Scope) -> Term:
+    def _gap(self, node: tree.Gap, scope: PatternScope) -> Term:
         item = self._nested(node.item, scope)
         if node.least > 0:
             fix = f"{{0,{node.most}}}" if node.most else ""
@@ -266,7 +266,7 @@ class PatternCompiler:
             self._report.error("empty-negation", message, node.at, help)
         return terms.chain([terms.look(item, "ahead", True), ANY_TOKEN])
 
-    def _in_context(self, node: tree.Context, scope: _Scope) -> Term:
+    def _in_context(self, node: tree.Context, scope: PatternScope) -> Term:
         errors = self._report.error_count
         item = self._uncaptured(node.item, scope, node.at)
         if node.kind != "inside":

@@ -16,8 +16,8 @@ from ruledsl.compiler import terms
 from ruledsl.compiler.atoms import ANY_TOKEN
 from ruledsl.compiler.automata import build_automata
 from ruledsl.compiler.context import Context
-from ruledsl.compiler.driver import _deep_stack
-from ruledsl.compiler.patterns import PatternCompiler, _Scope
+from ruledsl.compiler.driver import deep_stack
+from ruledsl.compiler.patterns import PatternCompiler, PatternScope
 from ruledsl.compiler.symbols import SHAPES
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.phase import PhaseRunner
@@ -89,7 +89,7 @@ class _Marker(PatternCompiler):
         self.parts: list[Part] = []
         self._is_in_part = False
 
-    def _resolve(self, node: tree.Pattern, scope: _Scope) -> terms.Term:
+    def _resolve(self, node: tree.Pattern, scope: PatternScope) -> terms.Term:
         if isinstance(node, tree.Capture):
             return self._resolve(node.item, scope)
         is_argument = isinstance(node, tree.Record) and node.name.text in scope.arguments and not node.fields
@@ -107,14 +107,14 @@ class _Marker(PatternCompiler):
         self.parts.append(Part(node, term, is_define))
         return terms.capturing(len(self.parts) - 1, term)
 
-    def _shared(self, define: tree.Define, name: tree.Name, scope: _Scope) -> terms.Term:
+    def _shared(self, define: tree.Define, name: tree.Name, scope: PatternScope) -> terms.Term:
         return self._nested(define.pattern, scope)
 
 
 class Probe:
     def __init__(self, rule: tree.Rule, phase: Phase, context: Context, evaluator: Evaluator) -> None:
         marker = _Marker(context, rule)
-        with _deep_stack():
+        with deep_stack():
             term = marker.compile(rule.pattern)
             looks = {n: look for n, part in enumerate(marker.parts) if (look := _look_in(part))}
             tests, automata = build_automata([term, ANY_TOKEN, *[look.item for look in looks.values()]])

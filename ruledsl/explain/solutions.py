@@ -51,7 +51,7 @@ class Solutions:
 
     def run(self, runner: InferRunner, stage: int) -> None:
         self._runner, self._stage = runner, stage
-        self._clauses = {ready._origin: ready for stratum in runner._strata for ready in stratum}
+        self._clauses = {ready.origin: ready for stratum in runner.strata for ready in stratum}
         self._plans = {}
         self._evaluator.document.observer = self
         runner.run(self._evaluator)
@@ -60,7 +60,7 @@ class Solutions:
     def matched(self, match: Origin, seconds: float) -> None:
         self._settle()
         assert isinstance(match, Derivation)
-        last = next(last for _, last in self._clauses[match]._plans.values() if last.conclusions is not None)
+        last = next(last for _, last in self._clauses[match].plans.values() if last.conclusions is not None)
         document, conclusions = self._evaluator.document, last.conclusions
         assert conclusions is not None
         sizes = len(document.facts), len(document.templates), len(conclusions.fills), len(conclusions.drops)
@@ -100,13 +100,13 @@ class Solutions:
                     bindings.values[term.index] = solution.rows[index].values[column]
         if clause not in self._plans:
             others = [goal for goal in clause.goals if not isinstance(goal, Lookup)]
-            self._plans[clause] = self._runner._planner.chain([*others], bound, None, Step(), {})
+            self._plans[clause] = self._runner.planner.chain([*others], bound, None, Step(), {})
         self._plans[clause].run(bindings)
         return bindings
 
     def _items(self, goal: Aggregate, bindings: Bindings) -> list[dict[int, Row]]:
         answers = Answers(MOST_ITEMS + 1)
-        self._runner._planner.chain(list(goal.goals), set(goal.needs), None, answers, answers.scans).run(bindings)
+        self._runner.planner.chain(list(goal.goals), set(goal.needs), None, answers, answers.scans).run(bindings)
         return [{index: _row(answers.scans[index], row) for index, row in rows.items()} for rows in answers.rows]
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, astuple, replace
 
 from ruledsl.compiler.clauses import ClauseCompiler
 from ruledsl.compiler.context import Context
-from ruledsl.compiler.driver import _compile_stage, _deep_stack
+from ruledsl.compiler.driver import compile_stage, deep_stack
 from ruledsl.compiler.modules import Modules
 from ruledsl.compiler.relations import ground_fact
 from ruledsl.compiler.sources import SourceStore, UnreadableError
@@ -41,10 +41,10 @@ class Written:
         self._trie = rules.trie
         self._entries: dict[int, list[SourceLines]] = {}
         try:
-            with _deep_stack():
+            with deep_stack():
                 statements = Modules(store, report).statements(store.source(sources.main))
                 self.context = Context(statements, store, report, limits)
-                compiled = [(each, stage) for each in statements if (stage := _compile_stage(each, self.context))]
+                compiled = [(each, stage) for each in statements if (stage := compile_stage(each, self.context))]
         except UnreadableError as error:
             raise LoadError(f"the sources in this compiled ruleset cannot be read: {error}") from None
         if [stage for _, stage in compiled] != rules.program.stages:

@@ -22,35 +22,35 @@ from ruledsl.program.program import Program
 
 
 @final
-class _ReadyClause:
+class ReadyClause:
     def __init__(self, clause: Clause, rank: i64, tables: Tables, planner: Planner) -> None:
         self.lookups = [(n, tables.open(goal.table)) for n, goal in enumerate(clause.goals) if isinstance(goal, Lookup)]
         for goal in all_goals(clause.goals):
             if isinstance(goal, Lookup):
                 tables.open(goal.table)
-        self._origin = Derivation(clause, rank)
+        self.origin = Derivation(clause, rank)
         self._tables = tables
-        self._planner = planner
-        self._plans: dict[int | None, tuple[Step, Conclude]] = {}
+        self.planner = planner
+        self.plans: dict[int | None, tuple[Step, Conclude]] = {}
         self._plan(None)
 
     def run(self, delta: int | None, evaluator: Evaluator, conclusions: Conclusions) -> None:
         first, last = self._plan(delta)
-        evaluator.culprit = self._origin.name
+        evaluator.culprit = self.origin.name
         last.conclusions = conclusions
         observer = evaluator.document.observer
         started = 0.0 if observer is None else perf_counter()
-        first.run(Bindings(evaluator, len(self._origin.clause.variables)))
+        first.run(Bindings(evaluator, len(self.origin.clause.variables)))
         if observer is not None:
-            observer.searched(self._origin.name, perf_counter() - started)
+            observer.searched(self.origin.name, perf_counter() - started)
         last.conclusions = None
 
     def _plan(self, delta: int | None) -> tuple[Step, Conclude]:
-        if delta not in self._plans:
-            last = Conclude(self._origin, self._tables)
-            goals = list(self._origin.clause.goals)
-            self._plans[delta] = self._planner.chain(goals, set(), delta, last, last.scans), last
-        return self._plans[delta]
+        if delta not in self.plans:
+            last = Conclude(self.origin, self._tables)
+            goals = list(self.origin.clause.goals)
+            self.plans[delta] = self.planner.chain(goals, set(), delta, last, last.scans), last
+        return self.plans[delta]
 
 
 @final
@@ -58,9 +58,9 @@ class InferRunner(StageRunner):
     def __init__(self, stage: Infer, program: Program, rank: i64) -> None:
         self._name = f"the clauses at {stage.place}"
         self._tables = tables = Tables(program)
-        self._planner = planner = Planner(tables)
-        self._strata = [[_ReadyClause(clause, rank, tables, planner) for clause in stratum] for stratum in stage.strata]
-        self._readers = [_readers_by_table(stratum) for stratum in self._strata]
+        self.planner = planner = Planner(tables)
+        self.strata = [[ReadyClause(clause, rank, tables, planner) for clause in stratum] for stratum in stage.strata]
+        self._readers = [_readers_by_table(stratum) for stratum in self.strata]
 
     def run(self, evaluator: Evaluator) -> None:
         templates = evaluator.document.live_templates()
@@ -70,16 +70,16 @@ class InferRunner(StageRunner):
         try:
             self._tables.load(evaluator, templates)
             self._tables.start_round()
-            for level in range(len(self._strata)):
+            for level in range(len(self.strata)):
                 self._saturate(level, evaluator, conclusions)
         finally:
             evaluator.in_clause = False
             self._tables.unload()
-            self._planner.totals.clear()
+            self.planner.totals.clear()
         conclusions.apply()
 
     def _saturate(self, level: int, evaluator: Evaluator, conclusions: Conclusions) -> None:
-        for clause in self._strata[level]:
+        for clause in self.strata[level]:
             if all(rows.new > 0 for _, rows in clause.lookups):
                 clause.run(None, evaluator, conclusions)
         readers = self._readers[level]
@@ -89,8 +89,8 @@ class InferRunner(StageRunner):
                     reader.run(goal, evaluator, conclusions)
 
 
-def _readers_by_table(stratum: list[_ReadyClause]) -> dict[Rows, list[tuple[_ReadyClause, int]]]:
-    readers: dict[Rows, list[tuple[_ReadyClause, int]]] = {}
+def _readers_by_table(stratum: list[ReadyClause]) -> dict[Rows, list[tuple[ReadyClause, int]]]:
+    readers: dict[Rows, list[tuple[ReadyClause, int]]] = {}
     for clause in stratum:
         for goal, rows in clause.lookups:
             readers.setdefault(rows, []).append((clause, goal))
