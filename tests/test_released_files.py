@@ -1,0 +1,20 @@
+"""A file compiled by an earlier release still opens and works. Never compile these fixtures again."""
+
+from pathlib import Path
+
+import pytest
+
+import ruledsl
+from ruledsl.program import rulec
+from ruledsl.testing import run_tests
+
+RELEASED = Path(__file__).parent / "fixtures" / "starter-0.1.0.rulec"
+
+
+@pytest.mark.parametrize("later_formats", [0, 1])
+def test_a_released_file_passes_its_own_tests(later_formats, monkeypatch):
+    monkeypatch.setattr(rulec, "PROGRAM_FORMAT", rulec.PROGRAM_FORMAT + later_formats)
+    rules = ruledsl.load(RELEASED)
+    assert [verdict.has_passed for verdict in run_tests(rules)] == [True]
+    [job] = rules.extract("Wren Ltd. named Imani Cole chief engineer.").templates
+    assert job.slots["person"].value == "Imani Cole"
