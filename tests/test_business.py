@@ -50,6 +50,12 @@ def test_passes_its_own_tests(business):
     assert [verdict for verdict in verdicts if not verdict.has_passed] == []
 
 
+def test_its_tests_fire_every_rule_and_clause(cli):
+    result = cli("test", str(ROOT / "rulesets" / "business" / "main.rules"), "--coverage")
+    assert "(100%)" in result.output
+    assert "no test fires" not in result.output
+
+
 @pytest.mark.parametrize("story", sorted(NEWS.glob("*.txt")), ids=lambda path: path.stem)
 def test_example_story(business, story):
     templates = business.extract(story.read_text(encoding="utf-8")).to_dict()["templates"]
