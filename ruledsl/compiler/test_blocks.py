@@ -33,8 +33,11 @@ def compile_test(test: tree.Test, context: Context) -> list[TestCase]:
                         Expectation(place_of(step.at), collapse(step.at.text), step.is_negated, expected)
                     )
     if not cases or not all(case.expectations for case in cases):
-        help = 'write `text "..."`, and after it at least one `expect`'
-        context.report.error("empty-test", "this test checks nothing", test.at, help)
+        texts = [step for step in test.steps if isinstance(step, tree.String)]
+        unchecked = [text for text, case in zip(texts, cases, strict=True) if not case.expectations]
+        what, at = ("text", unchecked[0].at) if len(unchecked) < len(texts) else ("test", test.at)
+        help = 'write `text "..."`, and after each one at least one `expect`'
+        context.report.error("empty-test", f"this {what} checks nothing", at, help)
     return cases
 
 

@@ -108,15 +108,19 @@ class NameLinker:
             levels.setdefault(name.fullness[0], []).append((name, mention))
         for size in sorted(levels, reverse=True):
             equals: dict[str, list[Mention]] = {}
+            # "Tarn Valley Plc" is a whole name, so neither it nor "Tarn Valley" is short for "Tarn Valley Fund".
+            whole = {_form(name, name.core) for name, _ in levels[size] if name.suffixes and not name.is_person}
             for name, mention in levels[size]:
-                self._link_one(name, mention, equals.setdefault(_form(name, name.core), []))
+                form = _form(name, name.core)
+                fuller = self._sorted(form) if self._by_variant and form not in whole else []
+                self._link_one(name, mention, fuller, equals.setdefault(form, []))
             for name, mention in levels[size]:
                 for form in self._shorter_forms(name):
                     self._bearers.setdefault(form, []).append(mention)
                     self._unsorted.add(form)
 
-    def _link_one(self, name: Name, mention: Mention, equals: list[Mention]) -> None:
-        is_linked = self._by_variant and self._link_nearest(mention, self._sorted(_form(name, name.core)), "names")
+    def _link_one(self, name: Name, mention: Mention, fuller: list[Mention], equals: list[Mention]) -> None:
+        is_linked = self._link_nearest(mention, fuller, "names")
         if not is_linked and self._by_acronym and name.is_acronym:
             is_linked = self._link_nearest(mention, self._sorted(_acronym_form(name, "".join(name.core))), "acronyms")
         if not is_linked:
