@@ -21,12 +21,13 @@ HOT_MODULES = sorted(
 
 PRECOMPILE = """
 from ruledsl import load
-from ruledsl.shipped import shipped_file, shipped_names, shipped_path
+from ruledsl.shipped import precompiled_file, shipped_names, shipped_path
 from ruledsl.syntax.grammar import save_tables
 
 save_tables("ruledsl/grammars")
 for name in shipped_names():
-    built = shipped_file(shipped_path(name) + "c")
+    built = precompiled_file(shipped_path(name))
+    built.parent.mkdir(parents=True, exist_ok=True)
     built.unlink(missing_ok=True)
     load(name).save(built)
 """

@@ -13,7 +13,7 @@ from ruledsl.limits import Limits, as_limits
 from ruledsl.program import rulec
 from ruledsl.program.validate import validated_trie
 from ruledsl.ruleset import Functions, Ruleset
-from ruledsl.shipped import SHIPPED, shipped_file, shipped_names, shipped_path
+from ruledsl.shipped import SHIPPED, precompiled_file, shipped_file, shipped_names, shipped_path
 from ruledsl.version import __version__
 
 LimitSettings = Limits | Mapping[str, object] | None
@@ -49,7 +49,7 @@ def load(
         return _open(source, "the compiled ruleset", functions, settings)
     file = Path(source)
     if isinstance(source, str) and not os.path.isfile(file) and (shipped := shipped_path(source)):
-        built = shipped_file(shipped + "c")
+        built = precompiled_file(shipped)
         if built.is_file():
             return _open(built.read_bytes(), source, functions, settings)
         return compile_sources(SHIPPED + shipped, None, {}, functions, settings)

@@ -12,6 +12,11 @@ def shipped_file(path: str) -> Path:
     return Path(import_module("ruledsl.rulesets").__path__[0], path)
 
 
+def precompiled_file(path: str) -> Path:
+    """Only the build writes there. Beside its source, a file could be left over from `ruledsl compile`."""
+    return shipped_file(f"compiled/{path}").with_suffix(".rulec")
+
+
 def shipped_path(name: str) -> str | None:
     """`std.names` is `std/names.rules`, and `business` is `business/main.rules`."""
     if re.fullmatch(r"\w{1,50}(\.\w{1,50}){0,5}", name):
