@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
@@ -14,6 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from ruledsl.errors import CompileError
+from ruledsl.text.widths import width_of
 
 _WIDEST_EXCERPT = 140
 _LONGEST_MESSAGE = 600
@@ -200,7 +200,11 @@ def _excerpt(at: Location) -> tuple[str, int, int]:
     shown = _printable(at.source.text[first + left : first + min(length, left + _WIDEST_EXCERPT)])
     start = column - 1 - left
     lead, tail = "…" * (left > 0), "…" * (left + _WIDEST_EXCERPT < length)
-    return lead + shown + tail, _width(lead + shown[:start]), max(1, _width(shown[start : start + at.end - at.start]))
+    return (
+        lead + shown + tail,
+        width_of(lead + shown[:start]),
+        max(1, width_of(shown[start : start + at.end - at.start])),
+    )
 
 
 def _readable(message: str) -> str:
@@ -211,7 +215,3 @@ def _readable(message: str) -> str:
 
 def _printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
-
-
-def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

@@ -38,3 +38,8 @@ class DocumentError(Error):
 
 class LimitError(DocumentError):
     """A document needs more of something than a limit allows."""
+
+
+def cause_of(error: OSError) -> str:
+    """What the system said, in the words that complete "cannot read FILE: "."""
+    return (error.strerror or str(error)).lower()

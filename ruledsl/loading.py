@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from ruledsl.errors import CompileError, LoadError
+from ruledsl.errors import CompileError, LoadError, cause_of
 from ruledsl.limits import Limits, as_limits
 from ruledsl.program import rulec
 from ruledsl.program.validate import validated_trie
@@ -78,7 +78,7 @@ def _read(file: Path) -> bytes:
     try:
         return file.read_bytes()
     except OSError as error:
-        raise LoadError(f"cannot read {file}: {(error.strerror or str(error)).lower()}") from None
+        raise LoadError(f"cannot read {file}: {cause_of(error)}") from None
 
 
 def compile_sources(
@@ -101,9 +101,8 @@ def _open(data: bytes, name: str, functions: Functions | None, limits: Limits) -
         program = rulec.decode_program(sections.program, name)
         return Ruleset(program, validated_trie(program, name, limits), sections.sources, functions or {}, limits, [])
     sources = rulec.unpack_sources(sections.sources, name, limits.source_bytes)
-    own = {key: value for key, value in sources.limits.items() if key in Limits.__struct_fields__}
     try:
-        recompiled = compile_sources(sources.main, None, sources.files, None, as_limits(own))
+        recompiled = compile_sources(sources.main, None, sources.files, None, sources.own_limits())
     except CompileError as error:
         raise LoadError(
             f"{name} is from ruledsl {sources.release}, and this one cannot compile its rules:\n{error}"

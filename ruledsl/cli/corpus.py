@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import click
 
-from ruledsl.cli.project import find_project
+from ruledsl.cli.project import find_project, inputs_for
 from ruledsl.cli.terminal import FAULT, counted, say
 from ruledsl.debugging.showing import visible
 from ruledsl.documents import Document
@@ -36,10 +36,7 @@ class Corpus:
     @classmethod
     def named(cls, inputs: Sequence[str], limits: Limits) -> Corpus:
         """Without inputs, the project's."""
-        project = None if inputs else find_project()
-        inputs = project.inputs() if project else inputs
-        if not inputs:
-            raise UsageError("no INPUT was given: name a file, a folder, or `-` for standard input")
+        inputs = inputs_for(inputs, None if inputs else find_project())
         return cls(read_documents(find_inputs(inputs), limits, warn))
 
     def outcomes(self, task: Callable[[Document], Outcome], jobs: int = 1) -> Iterator[Outcome]:

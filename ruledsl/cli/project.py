@@ -74,10 +74,15 @@ def split_arguments(arguments: Sequence[str]) -> tuple[Project, list[str]]:
         if project:
             return msgspec.structs.replace(project, output=None), list(arguments)
     project = project_for(arguments[0] if arguments else None)
-    inputs = list(arguments[1:]) or project.inputs()
+    return project, inputs_for(arguments[1:], project)
+
+
+def inputs_for(given: Sequence[str], project: Project | None) -> list[str]:
+    """Those that were given, or else the project's."""
+    inputs = list(given) or (project.inputs() if project else [])
     if not inputs:
         raise UsageError("no INPUT was given: name a file, a folder, or `-` for standard input")
-    return project, inputs
+    return inputs
 
 
 def names_shipped(rules: str) -> bool:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from ruledsl.collector import collector_paused
 from ruledsl.compiler.context import Context, TooLargeError, place_of
 from ruledsl.compiler.coref import compile_coref
 from ruledsl.compiler.features import ANY_FEATURE
@@ -42,7 +42,7 @@ def compile_ruleset(store: SourceStore, main: str, limits: Limits) -> Compilatio
     report = Report()
     start = Location(Source(main, store.path_of(main), ""), 0, 0)
     try:
-        with deep_stack(), _collector_paused():
+        with deep_stack(), collector_paused():
             compilation = _compile(store, store.source(main), limits, report)
         if compilation:
             return compilation
@@ -62,18 +62,6 @@ def deep_stack() -> Iterator[None]:
             yield
         finally:
             sys.setrecursionlimit(usual)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Nearly all that compiling makes lives to its end, so the collector would only go over it again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -> Compilation | None:

@@ -10,6 +10,7 @@ import posixpath
 from pathlib import Path
 
 from ruledsl.diagnostics import Source
+from ruledsl.errors import cause_of
 from ruledsl.formats.decoding import NotTextError, decode, with_plain_newlines
 from ruledsl.limits import how_to_raise
 from ruledsl.shipped import SHIPPED, candidate_paths, shipped_file, shipped_path
@@ -75,4 +76,4 @@ class SourceStore:
             with file.open("rb") as stream:
                 return stream.read(min(self._bytes_left, file.stat().st_size) + 1)
         except OSError as error:
-            raise UnreadableError((error.strerror or str(error)).lower()) from None
+            raise UnreadableError(cause_of(error)) from None

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 import msgspec
 
 from ruledsl.results import Annotation, Fact, Fill, Template, fills_of
 from ruledsl.text.folding import collapse
+from ruledsl.text.widths import width_of
 
 _NOT_PLAIN = re.compile(r"[^ -~]")
 _SHORT_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
@@ -60,13 +60,6 @@ def on_one_line(text: str) -> str:
 def shortened(text: str, most: int) -> str:
     """With its middle left out if it is longer than `most`."""
     return text if len(text) <= most else text[: most // 2] + _ELLIPSIS + text[len(text) - most // 2 :]
-
-
-def width_of(text: str) -> int:
-    """In a terminal's columns."""
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
 def table(rows: Iterable[Sequence[str]], alignments: str) -> list[str]:

@@ -16,8 +16,6 @@ from ruledsl.text.loose import LooseHit
 from ruledsl.text.phrases import Hits, PhraseTrie
 from ruledsl.text.tokenizer import NO_GAP, Tokens, tokenize
 
-__all__ = ["Found", "Lists"]
-
 
 @final
 class Lists:

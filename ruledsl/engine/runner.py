@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Mapping
 from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from ruledsl.collector import collector_paused
 from ruledsl.engine.budget import Budget, exceeded
 from ruledsl.engine.coref.resolver import CorefRunner
 from ruledsl.engine.document import Document
@@ -70,19 +70,11 @@ class Runner:
             rank += 1
 
     def extract(self, document_id: str | int, text: str, metadata: Mapping[str, object], given: list[Given]) -> Result:
-        # The cycle collector's passes over a document's growing results cost more than linear time.
-        # Of several threads, only one that found it on turns it on again, so it ends as it began.
-        was_collecting = gc.isenabled()
-        if was_collecting:
-            gc.disable()
-        try:
+        with collector_paused():
             evaluator = self.open(text, metadata, given)
             for stage in self.stages:
                 stage.run(evaluator)
             return Reporter(evaluator.document).result(document_id)
-        finally:
-            if was_collecting:
-                gc.enable()
 
     def open(self, text: str, metadata: Mapping[str, object], given: list[Given]) -> Evaluator:
         """The document as the first stage finds it."""

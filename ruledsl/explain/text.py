@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from ruledsl.debugging.showing import on_one_line, shortened, visible, width_of
+from ruledsl.debugging.showing import on_one_line, shortened, visible
 from ruledsl.explain.data import Excerpt, Explanation, Miss, Reason, SourceLines, WhyNot
+from ruledsl.text.widths import width_of
 
 _OMISSIONS = {"repeat": " (see above)", "depth": " (...)", None: ""}
 _MOST_SOURCE_LINES = 8

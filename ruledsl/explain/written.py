@@ -6,7 +6,7 @@ from functools import cached_property
 from textwrap import dedent
 from typing import NamedTuple
 
-from msgspec.structs import asdict, astuple, replace
+from msgspec.structs import astuple, replace
 
 from ruledsl.compiler.clauses import ClauseCompiler
 from ruledsl.compiler.context import Context
@@ -18,7 +18,6 @@ from ruledsl.diagnostics import Location, Report
 from ruledsl.engine.sets import lower_bound
 from ruledsl.errors import LoadError
 from ruledsl.explain.data import SourceLines
-from ruledsl.limits import as_limits
 from ruledsl.program.clauses import Clause
 from ruledsl.ruleset import Ruleset
 from ruledsl.syntax import tree
@@ -36,7 +35,7 @@ class WrittenClause(NamedTuple):
 class Written:
     def __init__(self, rules: Ruleset) -> None:
         sources = rules.sources()
-        limits = as_limits({name: value for name, value in sources.limits.items() if name in asdict(rules.limits)})
+        limits = sources.own_limits()
         store, report = SourceStore(None, sources.files, limits.source_bytes), Report()
         self._trie = rules.trie
         self._entries: dict[int, list[SourceLines]] = {}

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from ruledsl.errors import UsageError
+from ruledsl.errors import UsageError, cause_of
 
 
 @contextmanager
@@ -33,4 +33,4 @@ def atomic_output(path: Path) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise UsageError(f"cannot write {path}: {(error.strerror or str(error)).lower()}") from None
+        raise UsageError(f"cannot write {path}: {cause_of(error)}") from None

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import msgspec
 
 from ruledsl.errors import LoadError
+from ruledsl.limits import Limits, as_limits
 from ruledsl.program.program import Program
 
 MAGIC = b"\x89RULEC\r\n"
@@ -28,6 +29,10 @@ class Sources(msgspec.Struct):
     files: dict[str, bytes]
     limits: dict[str, int | float]  # those that were not the defaults
     release: str
+
+    def own_limits(self) -> Limits:
+        """Those under which it was compiled, apart from any that this release does not have."""
+        return as_limits({name: value for name, value in self.limits.items() if name in Limits.__struct_fields__})
 
 
 class Sections(NamedTuple):

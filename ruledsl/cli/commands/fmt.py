@@ -11,7 +11,7 @@ import click
 from ruledsl.cli.project import find_project
 from ruledsl.cli.terminal import CANNOT_RUN, FAULT, counted, say, show_diagnostics
 from ruledsl.diagnostics import Report, Source
-from ruledsl.errors import CompileError, UsageError
+from ruledsl.errors import CompileError, UsageError, cause_of
 from ruledsl.formats.atomic import atomic_output
 from ruledsl.formats.decoding import NotTextError, decode, encoding_of, with_plain_newlines
 
@@ -55,7 +55,7 @@ def _format(path: str, check: bool, diff: bool) -> bool:
     try:
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
-        raise UsageError(f"cannot read {path}: {(error.strerror or str(error)).lower()}") from None
+        raise UsageError(f"cannot read {path}: {cause_of(error)}") from None
     name, text = "<stdin>" if path == "-" else path, decode(data)
     plain = with_plain_newlines(text)
     formatted = format_rules(Source(name, name, plain))

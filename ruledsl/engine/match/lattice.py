@@ -8,8 +8,8 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ruledsl.engine.document import Document
+from ruledsl.engine.entries import Found
 from ruledsl.engine.evaluator import Evaluator
-from ruledsl.engine.lists import Found
 from ruledsl.engine.match.regexes import TimedRegex
 from ruledsl.engine.match.spans import SourceTests, SpanTester, entry_span
 from ruledsl.engine.match.words import WordClassifier

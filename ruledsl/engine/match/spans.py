@@ -8,8 +8,8 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ruledsl.engine.document import Document
+from ruledsl.engine.entries import Found
 from ruledsl.engine.evaluator import Evaluator
-from ruledsl.engine.lists import Found
 from ruledsl.engine.sets import EMPTY, SetTable, lower_bound
 from ruledsl.engine.values import Span
 from ruledsl.program.expressions import Attribute, Comparison, Constant, Variable
