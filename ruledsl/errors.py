@@ -32,6 +32,10 @@ class UsageError(Error):
     """A command or call cannot run with the arguments or settings that it was given."""
 
 
+class MissingExtraError(UsageError):
+    """A library that ruledsl does not install by default is needed."""
+
+
 class DocumentError(Error):
     """One document could not be read or processed. Others are not affected."""
 

@@ -21,7 +21,8 @@ from ruledsl.documents import Document
 from ruledsl.errors import UsageError
 from ruledsl.formats.atomic import atomic_output
 from ruledsl.formats.inputs import find_inputs, read_documents
-from ruledsl.formats.outputs import WRITERS, Writer, format_for
+from ruledsl.formats.writers.base import Writer
+from ruledsl.formats.writers.choice import FORMATS, format_for, writer_for
 from ruledsl.ruleset import Ruleset
 from ruledsl.version import IS_COMPILED
 
@@ -44,12 +45,14 @@ class _Task(msgspec.Struct):
     def __call__(self, document: Document) -> _Written:
         result, profile = profiled(self.rules, document) if self.is_profiled else (self.rules.process(document), None)
         found = (len(result.annotations), len(result.facts), len(result.templates))
-        return _Written(self.writer(result), (1, *found, result.dropped_templates, result.unfit_values), profile)
+        return _Written(
+            self.writer.render(document, result), (1, *found, result.dropped_templates, result.unfit_values), profile
+        )
 
 
 @click.command("run")
 @click.argument("arguments", nargs=-1, metavar="[RULES] [INPUT]...")
-@click.option("--format", "output_format", type=click.Choice(list(WRITERS)), help="[default: -o's extension, else muc]")
+@click.option("--format", "output_format", type=click.Choice(list(FORMATS)), help="[default: -o's extension, else muc]")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file, not to standard output.")
 @click.option("-j", "--jobs", type=int, help="Use this many processes. [default: 1]")
 @click.option("--profile", "is_profiled", is_flag=True, help="Report time and hits by stage and by rule.")
@@ -68,8 +71,6 @@ def command(
     output = output or (Path(project.output) if project.output else None)
     output = None if output == Path("-") else output
     output_format = output_format or project.format or format_for(output)
-    if output_format not in WRITERS:
-        raise UsageError(f"there is no format `{output_format}`; the formats are {', '.join(WRITERS)}")
     limits = project.limits_with(limit_settings)
     rules = runnable(project.open_rules(limits))
     files = find_inputs(inputs)
@@ -81,7 +82,7 @@ def command(
     if not IS_COMPILED:
         say("note", "the engine is uncompiled and many times slower; install again with a C compiler to mend that")
     corpus = Corpus(read_documents(files, limits, warn))
-    task = _Task(rules, WRITERS[output_format](rules.program), is_profiled)
+    task = _Task(rules, writer_for(output_format, rules.program), is_profiled)
     profile = Profile.blank(rules.program)
     with atomic_output(output) if output else nullcontext(sys.stdout.buffer) as stream:
         counts = _write(corpus.outcomes(task, project.jobs if jobs is None else jobs), stream, profile)

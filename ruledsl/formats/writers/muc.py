@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from ruledsl.documents import Document
+from ruledsl.formats.writers.base import Writer
 from ruledsl.program.program import Program, Slot
 from ruledsl.results import Fill, Result, fills_of
 from ruledsl.text.folding import join_key
@@ -14,12 +16,13 @@ from ruledsl.text.folding import join_key
 _INDENT = "    "
 
 
-class MucWriter:
+class MucWriter(Writer):
     def __init__(self, program: Program) -> None:
+        super().__init__(program)
         self._slots = {(each.name, slot.name): slot for each in program.templates for slot in each.slots}
         self._types = [each.name for each in program.types]
 
-    def __call__(self, result: Result) -> bytes:
+    def render(self, document: Document, result: Result) -> bytes:
         if not result.templates:
             return b""
         objects = _Objects(result, self._types)

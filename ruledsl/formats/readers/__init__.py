@@ -1,0 +1,1 @@
+"""The formats from which documents are read."""
