@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import msgspec
 
-from ruledsl.results import Scalar
+from ruledsl.documents import Document, InputAnnotation
+from ruledsl.results import Fill, Result, Scalar, fills_of
 
 
 class LabelledSpan(msgspec.Struct, gc=False):
@@ -13,6 +14,7 @@ class LabelledSpan(msgspec.Struct, gc=False):
     end: int
     is_optional: bool = False  # finding it counts, and missing it does not
     rule: str = ""  # in results
+    alternatives: tuple[tuple[int, int], ...] = ()  # other extents that are just as right, from MUC's ALT
 
 
 class Value(msgspec.Struct):
@@ -45,3 +47,24 @@ class Labelled(msgspec.Struct):
     templates: list[LabelledTemplate] | None = None
     metadata: dict[str, object] = {}
     place: str = ""  # the file, and the line if it holds several documents
+    zones: list[InputAnnotation] = []  # the headline and so on: input for the rules, and not scored
+
+    def as_document(self) -> Document:
+        """What the rules are run on. It holds none of the labels."""
+        return Document(self.id, self.text or "", self.metadata, self.zones, self.place)
+
+
+def labelled_result(result: Result, text: str | None = None, place: str = "") -> Labelled:
+    spans = [LabelledSpan(each.type, each.start, each.end, rule=each.rule) for each in result.annotations]
+    templates = [_template(each.type, each.slots) for each in result.templates]
+    return Labelled(result.id, text, spans, templates, place=place)
+
+
+def _template(kind: str, slots: dict[str, Fill | list[Fill]]) -> LabelledTemplate:
+    fills = {name: [LabelledFill([_value(fill)]) for fill in fills_of(slot)] for name, slot in slots.items() if slot}
+    return LabelledTemplate(kind, fills)
+
+
+def _value(fill: Fill) -> Value:
+    nested = None if fill.type is None else _template(fill.type, fill.slots or {})
+    return Value(fill.value, fill.start, fill.end, nested=nested)

@@ -1,0 +1,159 @@
+"""Gold as JSONL, whether a person wrote it or `--format jsonl` saved it, and GTT's five-role form of MUC-4."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from ruledsl.errors import DocumentError
+from ruledsl.evaluate.gold.file import GoldFile, LabelError
+from ruledsl.evaluate.gold.offsets import check_extent
+from ruledsl.evaluate.labels import Labelled, LabelledFill, LabelledSpan, LabelledTemplate, Value
+from ruledsl.results import Result, Scalar
+
+_SHAPE = '{"id": ..., "text": ..., "annotations": [...], "templates": [...]}'
+_NOT_METADATA = {"text", *Result.__struct_fields__}
+_GTT_ROLES = {"PerpInd": "perp_ind", "PerpOrg": "perp_org", "Target": "target", "Victim": "victim", "Weapon": "weapon"}
+
+
+class _Span(msgspec.Struct, gc=False):
+    type: str
+    start: int
+    end: int
+    text: str | None = None
+    optional: bool = False
+    rule: str = ""
+
+
+class _Record(msgspec.Struct):
+    text: str | None = None
+    annotations: list[_Span] | None = None
+    templates: list[dict[str, Any]] | dict[str, Any] | None = None
+
+
+class _Template(msgspec.Struct):
+    type: str
+    slots: dict[str, Any] | None = None
+    optional: bool = False
+
+
+class _Fill(msgspec.Struct, forbid_unknown_fields=True):
+    value: Scalar | None = None
+    any_of: list[Any] = []
+    start: int | None = None
+    end: int | None = None
+    text: str | None = None
+    refers_to: list[str] | str = []
+    optional: bool = False
+
+
+class _GttRecord(msgspec.Struct):
+    docid: str
+    doctext: str
+    templates: list[dict[str, str | list[list[tuple[str, int]]]]]
+
+
+def read_jsonl(file: GoldFile) -> Iterator[Labelled]:
+    has_labels, keys = False, None
+    for number, line in file.lines():
+        if not line.strip():
+            continue
+        try:
+            record = msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])
+        except (ValueError, RecursionError) as error:
+            raise file.fault(number, f"expected one {_SHAPE} a line, and not an array or indented: {error}") from None
+        try:
+            document = _gtt(record) if "doctext" in record else _document(record, f"{file.source.id}-{number}")
+        except (LabelError, msgspec.ValidationError, RecursionError) as error:
+            raise file.fault(number, error) from None
+        document.place, keys = file.place(number), list(record)
+        has_labels = has_labels or document.spans is not None or document.templates is not None
+        yield document
+    if keys is not None and not has_labels:
+        found = ", ".join(map(repr, keys))
+        raise DocumentError(f'{file.source.place}: no line has "annotations" or "templates"; the last has {found}')
+
+
+def _document(record: dict[str, Any], default_id: str) -> Labelled:
+    parts = msgspec.convert(record, _Record, strict=False)
+    document_id = record.get("id")
+    if not isinstance(document_id, str | int):
+        document_id = default_id if document_id is None else str(document_id)
+    metadata = {key: value for key, value in record.items() if key not in _NOT_METADATA}
+    document = Labelled(document_id, parts.text, metadata=metadata)
+    if parts.annotations is not None:
+        document.spans = []
+        for number, span in enumerate(parts.annotations, 1):
+            check_extent(parts.text, span.start, span.end, span.text, f"annotation {number}")
+            document.spans.append(LabelledSpan(span.type, span.start, span.end, span.optional, span.rule))
+    if parts.templates is not None:
+        document.templates = []
+        for number, template in enumerate(_as_list(parts.templates), 1):
+            try:
+                document.templates.append(_template(template, parts.text))
+            except (LabelError, msgspec.ValidationError) as error:
+                raise LabelError(f"template {number}: {error}") from None
+    return document
+
+
+def _template(record: dict[str, Any], text: str | None) -> LabelledTemplate:
+    head = msgspec.convert(record, _Template)
+    slots = head.slots
+    if slots is None:
+        slots = {name: slot for name, slot in record.items() if name not in _Template.__struct_fields__}
+        if re.fullmatch(rf"{re.escape(head.type)}-\d+", str(slots.get("id"))):
+            del slots["id"]  # the template's own, where any other is a slot
+    template = LabelledTemplate(head.type, {}, head.optional)
+    for name, slot in slots.items():
+        try:
+            fills = [_fill(each, text) for each in _as_list(slot)]
+        except (LabelError, msgspec.ValidationError) as error:
+            raise LabelError(f"slot `{name}`: {error}") from None
+        if fills := [fill for fill in fills if fill.alternatives]:
+            template.slots[name] = fills
+    return template
+
+
+def _fill(item: Any, text: str | None) -> LabelledFill:
+    if isinstance(item, list):
+        return LabelledFill([value for each in item for value in _fill(each, text).alternatives])
+    if not isinstance(item, dict):
+        return LabelledFill([] if item in (None, "") else [Value(item)])
+    if "type" in item and ("slots" in item or "value" not in item):
+        nested = _template(item, text)
+        name = item.get("value") if "slots" in item else None
+        return LabelledFill([Value(str(name or nested.type), nested=nested)], nested.is_optional)
+    fill = msgspec.convert({key: value for key, value in item.items() if key != "type"}, _Fill)
+    value = fill.text if fill.value is None else fill.value
+    if fill.start is not None and fill.end is not None:
+        check_extent(text, fill.start, fill.end, fill.text, "its evidence")
+        value = text[fill.start : fill.end] if value is None and text else value
+    values = [] if value is None or value == "" else [Value(value, fill.start, fill.end)]
+    values += _fill(fill.any_of, text).alternatives
+    for each in values:
+        each.refers_to = each.refers_to or _as_list(fill.refers_to)
+    return LabelledFill(values, fill.optional)
+
+
+def _gtt(record: dict[str, Any]) -> Labelled:
+    """A mention's offset is only that of its string's first occurrence, so it is no evidence and is dropped."""
+    parts = msgspec.convert(record, _GttRecord)
+    templates = []
+    for roles in parts.templates:
+        slots = {}
+        for role, given in roles.items():
+            if isinstance(given, str):
+                fills = [LabelledFill([Value(kind.upper()) for kind in given.split(" / ")])]
+            else:
+                fills = [LabelledFill([Value(mention) for mention, _ in entity]) for entity in given if entity]
+            if fills:
+                slots[_GTT_ROLES.get(role, role)] = fills
+        templates.append(LabelledTemplate("Incident", slots))
+    return Labelled(parts.docid, parts.doctext, templates=templates)
+
+
+def _as_list(item: Any) -> list[Any]:
+    return item if isinstance(item, list) else [item]

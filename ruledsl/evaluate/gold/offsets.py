@@ -1,0 +1,38 @@
+"""Checks a label's offsets against its text, and names the likely cause when they disagree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ruledsl.evaluate.gold.file import LabelError
+
+
+def check_extent(text: str | None, start: int, end: int, quoted: str | None, name: str) -> None:
+    """`quoted` is what the label says that it covers, if it says."""
+    extent = f"{name}, from {start} to {end},"
+    if not 0 <= start < end:
+        raise LabelError(f"{extent} covers nothing: offsets start at 0, and the end is exclusive")
+    if text is None or (end <= len(text) and quoted in (None, text[start:end])):
+        return
+    if end > len(text):
+        fault = f"{extent} lies outside the text's {len(text):,} characters"
+    else:
+        fault = f"{extent} covers {text[start:end][:80]!r}, not {quoted!r}"
+    for cause, covered in _other_readings(text, start, end):
+        if covered is not None and quoted in (None, covered):
+            raise LabelError(f"{fault}; its offsets seem to {cause}")
+    raise LabelError(f"{fault}; offsets count code points from 0, and the end is exclusive")
+
+
+def _other_readings(text: str, start: int, end: int) -> Iterator[tuple[str, str | None]]:
+    for units, encoding, width in (("UTF-16 units", "utf-16-le", 2), ("UTF-8 bytes", "utf-8", 1)):
+        data = text.encode(encoding, "replace")
+        covered = data[start * width : end * width].decode(encoding, "replace") if end * width <= len(data) else None
+        yield f"count {units}, but must count code points", covered
+    for cause, other in (
+        ("count two characters for a line end, where the text has one", text.replace("\n", "\r\n")),
+        ("count one character for a line end, where the text has two", text.replace("\r\n", "\n")),
+        ("count from 1, but must count from 0", " " + text),
+    ):
+        yield cause, other[start:end] if end <= len(other) else None
+    yield "include the end, which must be exclusive", text[start : end + 1] if end < len(text) else None
