@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgspec
 
@@ -50,7 +50,7 @@ class Template(msgspec.Struct):
     slots: dict[str, Fill | list[Fill]]
 
 
-class Result(msgspec.Struct, omit_defaults=True):
+class Result(msgspec.Struct, omit_defaults=True, dict=True):
     id: str | int
     annotations: list[Annotation]
     entities: list[Entity]
@@ -59,12 +59,26 @@ class Result(msgspec.Struct, omit_defaults=True):
     dropped_templates: int = 0  # those that lacked a required slot
     unfit_values: int = 0  # those that a `number`, `one of` or template slot could not take
 
+    # The document's text, or None in a result that was read from JSON. Being no field, it is not written or compared.
+    if TYPE_CHECKING:
+        text: str | None = None
+    else:
+        text = None
+
     def to_dict(self) -> dict[str, Any]:
         """The same data as a line of `--format jsonl`."""
         data: dict[str, Any] = msgspec.to_builtins(self)
         for entity in data["entities"]:
             entity["mentions"] = [list(mention) for mention in entity["mentions"]]
         return data
+
+    def __reduce__(self) -> tuple[type[Result], tuple[Any, ...], dict[str, Any]]:
+        return type(self), msgspec.structs.astuple(self), self.__dict__
+
+    def __copy__(self) -> Result:
+        twin = msgspec.structs.replace(self)
+        twin.text = self.text
+        return twin
 
 
 def fills_of(slot: Fill | list[Fill]) -> list[Fill]:

@@ -131,7 +131,9 @@ class Ruleset:
 
     def process(self, document: Document) -> Result:
         with self.running(document) as (runner, arguments):
-            return runner.extract(document.id, *arguments)
+            result = runner.extract(document.id, *arguments)
+        result.text = document.text
+        return result
 
     @contextmanager
     def running(self, document: Document) -> Iterator[tuple[Runner, tuple[str, Mapping[str, object], list[Any]]]]:
