@@ -13,6 +13,7 @@ from ruledsl.debugging.showing import visible
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.formats.inputs import find_inputs, read_documents
+from ruledsl.formats.readers.source import InputOptions
 from ruledsl.limits import Limits
 from ruledsl.parallel import process_all
 from ruledsl.ruleset import Ruleset
@@ -34,10 +35,11 @@ class Corpus:
         self._documents = documents
 
     @classmethod
-    def named(cls, inputs: Sequence[str], limits: Limits) -> Corpus:
+    def named(cls, inputs: Sequence[str], limits: Limits, options: InputOptions) -> Corpus:
         """Without inputs, the project's."""
-        inputs = inputs_for(inputs, None if inputs else find_project())
-        return cls(read_documents(find_inputs(inputs), limits, warn))
+        project = None if inputs else find_project()
+        files = find_inputs(inputs_for(inputs, project))
+        return cls(read_documents(files, limits, warn, project.input_options(options) if project else options))
 
     def outcomes(self, task: Callable[[Document], Outcome], jobs: int = 1) -> Iterator[Outcome]:
         for outcome in process_all(task, self._documents, jobs):

@@ -13,6 +13,8 @@ import msgspec
 from ruledsl.cli.terminal import show_diagnostics
 from ruledsl.errors import UsageError
 from ruledsl.formats.decoding import decode
+from ruledsl.formats.finding import names_input
+from ruledsl.formats.readers.source import InputOptions
 from ruledsl.limits import Limits, as_limits
 from ruledsl.loading import is_up_to_date, load
 from ruledsl.ruleset import Ruleset
@@ -27,6 +29,9 @@ class Project(msgspec.Struct, forbid_unknown_fields=True):
     rules: str
     compiled: str | None = None
     input: str | list[str] = []
+    input_format: str | None = None
+    text_column: str | list[str] = []
+    id_column: str | None = None
     output: str | None = None
     format: str | None = None
     jobs: int = 1
@@ -34,6 +39,13 @@ class Project(msgspec.Struct, forbid_unknown_fields=True):
 
     def inputs(self) -> list[str]:
         return [self.input] if isinstance(self.input, str) else self.input
+
+    def input_options(self, given: InputOptions) -> InputOptions:
+        """Its own, and over them those of the command line."""
+        columns = [self.text_column] if isinstance(self.text_column, str) else self.text_column
+        return InputOptions(
+            given.format or self.input_format, given.text_columns or tuple(columns), given.id_column or self.id_column
+        )
 
     def compiled_path(self) -> Path:
         if self.compiled:
@@ -70,7 +82,7 @@ def project_for(rules: str | None) -> Project:
 def split_arguments(arguments: Sequence[str]) -> tuple[Project, list[str]]:
     """`[RULES] [INPUT...]`: in a project, a first argument that is plainly not rules is an input."""
     if arguments and not arguments[0].lower().endswith((".rules", ".rulec")) and not names_shipped(arguments[0]):
-        project = find_project() if os.path.exists(arguments[0]) or arguments[0] == "-" else None
+        project = find_project() if names_input(arguments[0]) else None
         if project:
             return msgspec.structs.replace(project, output=None), list(arguments)
     project = project_for(arguments[0] if arguments else None)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 import click
 
 from ruledsl.cli.corpus import Corpus, context_option, jobs_option, runnable
+from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.terminal import FAULT, counted
 from ruledsl.debugging.differences import CHANGES, Change, Comparison, Difference, RuleDifferences
@@ -35,6 +36,7 @@ _MARKS = {"gained": ("+", "green"), "lost": ("-", "red"), "changed": ("~", "yell
 )
 @context_option
 @jobs_option
+@with_input_options
 @limit_option
 def command(
     old: str,
@@ -46,6 +48,7 @@ def command(
     output_format: str,
     context: int,
     jobs: int,
+    input_options: InputOptions,
     limit_settings: tuple[str, ...],
 ) -> None:
     """Show what is gained, lost and changed in each INPUT when the rules NEW replace the rules OLD."""
@@ -53,7 +56,7 @@ def command(
     kinds = tuple(kind.removesuffix("s") for kind in only or _KINDS)
     comparison = Comparison(runnable(load(old, limits=limits)), runnable(load(new, limits=limits)), context, kinds)
     most = _USUAL_EXAMPLES if examples is None and output_format == "text" else examples
-    corpus = Corpus.named(inputs, limits)
+    corpus = Corpus.named(inputs, limits, input_options)
     by_rule: defaultdict[str, RuleDifferences] = defaultdict(RuleDifferences)
     differing = 0
     for differences in corpus.outcomes(comparison, jobs):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import click
 
 from ruledsl.cli.corpus import Corpus, runnable, warn
+from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import limit_option, split_arguments
 from ruledsl.cli.terminal import counted
 from ruledsl.debugging.showing import as_json
@@ -44,6 +45,7 @@ from ruledsl.ruleset import USUAL_DEPTH, USUAL_MISSES, Ruleset
 )
 @click.option("--misses", type=click.IntRange(0), default=USUAL_MISSES, show_default=True, help="Show this many.")
 @click.option("--format", "output_format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@with_input_options
 @limit_option
 def command(
     arguments: tuple[str, ...],
@@ -54,6 +56,7 @@ def command(
     depth: int,
     misses: int,
     output_format: str,
+    input_options: InputOptions,
     limit_settings: tuple[str, ...],
 ) -> None:
     """Trace what RULES find in each INPUT back to rules and list entries, or show why something was not found."""
@@ -63,7 +66,8 @@ def command(
     limits = project.limits_with(limit_settings)
     rules = runnable(project.open_rules(limits))
     check_subjects(subjects, rules.program)
-    corpus = Corpus(_chosen(read_documents(find_inputs(inputs), limits, warn), ids, at))
+    documents = read_documents(find_inputs(inputs), limits, warn, project.input_options(input_options))
+    corpus = Corpus(_chosen(documents, ids, at))
     if target is None:
         _show_reasons(rules, corpus, subjects, at, depth, output_format == "json")
     else:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import click
 
 from ruledsl.cli.corpus import Corpus, context_option, jobs_option, runnable
+from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.terminal import FAULT, counted, say, show_diagnostics
 from ruledsl.debugging.search import Hit, Search, compile_search
@@ -36,6 +37,7 @@ _LABEL_WIDTH = 16
 @click.option("--format", "output_format", type=click.Choice(["text", "jsonl"]), default="text", show_default=True)
 @context_option
 @jobs_option
+@with_input_options
 @limit_option
 def command(
     pattern: str,
@@ -50,6 +52,7 @@ def command(
     output_format: str,
     context: int,
     jobs: int,
+    input_options: InputOptions,
     limit_settings: tuple[str, ...],
 ) -> None:
     """Show each match of PATTERN in its context. It is written as in a rule, and may end with `where`."""
@@ -59,7 +62,7 @@ def command(
     searcher = _compiled(pattern, rules, limits, "all" if takes_all else "longest", within)
     if tally_of:
         _require_capture(searcher, tally_of)
-    corpus = Corpus.named(inputs, limits)
+    corpus = Corpus.named(inputs, limits, input_options)
     found = documents = 0
     counts: Counter[str] = Counter()
     spellings: dict[str, str] = {}

@@ -14,6 +14,7 @@ import click
 import msgspec
 
 from ruledsl.cli.corpus import Corpus, runnable, warn
+from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import limit_option, split_arguments
 from ruledsl.cli.terminal import FAULT, counted, say
 from ruledsl.debugging.profile import Profile, profiled
@@ -56,6 +57,7 @@ class _Task(msgspec.Struct):
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file, not to standard output.")
 @click.option("-j", "--jobs", type=int, help="Use this many processes. [default: 1]")
 @click.option("--profile", "is_profiled", is_flag=True, help="Report time and hits by stage and by rule.")
+@with_input_options
 @limit_option
 def command(
     arguments: tuple[str, ...],
@@ -63,9 +65,10 @@ def command(
     output: Path | None,
     jobs: int | None,
     is_profiled: bool,
+    input_options: InputOptions,
     limit_settings: tuple[str, ...],
 ) -> None:
-    """Run RULES over each INPUT: a text or JSONL file, a folder, or - for standard input."""
+    """Run RULES over each INPUT: a file, a folder, a glob, or - for standard input."""
     started = time.perf_counter()
     project, inputs = split_arguments(arguments)
     output = output or (Path(project.output) if project.output else None)
@@ -73,15 +76,13 @@ def command(
     output_format = output_format or project.format or format_for(output)
     limits = project.limits_with(limit_settings)
     rules = runnable(project.open_rules(limits))
-    files = find_inputs(inputs)
+    files = find_inputs(inputs, output)
     if output:
         sources = [] if project.rules.endswith(".rulec") else rules.sources().files
-        _protect(
-            output, [project.rules, *[f.path for f in files], *[Path(project.rules).parent / name for name in sources]]
-        )
+        _protect(output, [project.rules, *[Path(project.rules).parent / name for name in sources]])
     if not IS_COMPILED:
         say("note", "the engine is uncompiled and many times slower; install again with a C compiler to mend that")
-    corpus = Corpus(read_documents(files, limits, warn))
+    corpus = Corpus(read_documents(files, limits, warn, project.input_options(input_options)))
     task = _Task(rules, writer_for(output_format, rules.program), is_profiled)
     profile = Profile.blank(rules.program)
     with atomic_output(output) if output else nullcontext(sys.stdout.buffer) as stream:

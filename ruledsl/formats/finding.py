@@ -1,0 +1,184 @@
+"""Finds the files that a command's INPUT names, and gives each an id."""
+
+from __future__ import annotations
+
+import glob
+import io
+import os
+import re
+import stat
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ruledsl.errors import UsageError
+
+STANDARD_INPUT = "-"
+_OWN_SUFFIXES = (".rules", ".rulec", ".muc")
+_WILDCARD = re.compile(r"[*?]|\[.+\]")
+_NAME = re.compile(r"[^\0]+")
+_HASH_BUCKETS = 256
+
+
+class InputFile(NamedTuple):
+    path: str
+    id: str
+    is_named: bool = True  # rather than found in a folder or by a glob
+
+    @property
+    def place(self) -> str:
+        return "standard input" if self.path == STANDARD_INPUT else _printable(self.path)
+
+
+class _Listing(NamedTuple):
+    """What one argument gives."""
+
+    folder: str
+    names: str  # joined by NUL, since an object for each of a million files would outweigh the rest of the run
+    is_named: bool
+
+
+class Inputs:
+    """The files as they were when they were listed, always in the same order."""
+
+    def __init__(self, listings: list[_Listing]) -> None:
+        self._listings = listings
+        self._shared_ids = _repeated_hashes(file.id for file in self._with_short_ids())
+
+    def __iter__(self) -> Iterator[InputFile]:
+        seen: set[str] = set()
+        for file in self._with_short_ids():
+            if hash(file.id) not in self._shared_ids:
+                yield file
+            elif file.path not in seen:
+                seen.add(file.path)
+                yield file._replace(id=_printable(file.path))
+
+    def total_bytes(self) -> int | None:
+        """As stored, so still gzipped. None if one of them is a pipe."""
+        total = 0
+        for file in self:
+            try:
+                status = os.stat(0 if file.path == STANDARD_INPUT else file.path)
+            except OSError:
+                continue  # reading it reports why
+            if not stat.S_ISREG(status.st_mode):
+                return None
+            total += status.st_size
+        return total
+
+    def _with_short_ids(self) -> Iterator[InputFile]:
+        for folder, names, is_named in self._listings:
+            for name in map(re.Match.group, _NAME.finditer(names)):
+                if is_named:
+                    yield InputFile(name, "stdin" if name == STANDARD_INPUT else _stem(os.path.basename(name)))
+                else:
+                    yield InputFile(folder + name, _stem(name), False)
+
+
+def find_inputs(arguments: Sequence[str], output: str | os.PathLike[str] | None = None) -> Inputs:
+    """A folder gives its files by name, at any depth, but not hidden ones or rules. `output` is the run's own."""
+    listings = [_listing(argument) for argument in arguments]
+    if not any(listing.names and (not listing.is_named or names_input(listing.names)) for listing in listings):
+        if any(map(os.path.isdir, arguments)):
+            raise UsageError(f"there are no documents in {', '.join(arguments)}")
+        raise UsageError(f"cannot read {', '.join(arguments)}: no such file or folder")
+    inputs = Inputs(listings)
+    if output and os.path.isfile(output):
+        for file in inputs:
+            if os.path.exists(file.path) and os.path.samefile(file.path, output):
+                raise UsageError(
+                    f"{output} is read by this run, and writing to it would destroy it: choose another output"
+                )
+    return inputs
+
+
+def names_input(argument: str) -> bool:
+    """Whether it is standard input, exists, or is a glob that matches something."""
+    return argument == STANDARD_INPUT or os.path.exists(argument) or any(_matches(*_split_glob(argument)))
+
+
+def _listing(argument: str) -> _Listing:
+    if argument != STANDARD_INPUT and os.path.isdir(argument):
+        folder = os.path.join(argument, "")
+        return _Listing(folder, _joined(_files_under(folder, "")), False)
+    if not os.path.lexists(argument):
+        folder, pattern = _split_glob(argument)
+        if names := _joined(_files_matching(folder, pattern)):
+            return _Listing(folder, names, False)
+    return _Listing("", argument, True)
+
+
+def _joined(names: Iterable[str]) -> str:
+    joined = io.StringIO()
+    joined.writelines(name + "\0" for name in names)
+    return joined.getvalue()
+
+
+def _split_glob(argument: str) -> tuple[str, str]:
+    """The longest folder that exists as it is written, and the pattern below it."""
+    argument = os.path.expanduser(argument)
+    folder = os.path.dirname(argument)
+    while folder != os.path.dirname(folder) and not os.path.isdir(folder):
+        folder = os.path.dirname(folder)
+    return os.path.join(folder, ""), argument[len(folder) :].lstrip("/" + os.sep)
+
+
+def _matches(folder: str, pattern: str) -> Iterable[str]:
+    return glob.iglob(pattern, root_dir=folder or None, recursive=True) if _WILDCARD.search(pattern) else ()
+
+
+def _files_matching(folder: str, pattern: str) -> Iterator[str]:
+    # `**` reaches the files of a folder by itself.
+    opens_folders = "**" not in pattern or pattern.endswith("/")
+    for name in sorted(_matches(folder, pattern)):
+        if os.path.isdir(folder + name):
+            if opens_folders:
+                yield from _files_under(folder, os.path.join(name, ""))
+        elif _is_document(os.path.basename(name)) or not pattern.endswith("*"):
+            yield name
+
+
+def _files_under(root: str, folder: str) -> Iterator[str]:
+    """Relative to `root`. Links to folders are not followed, since they may form a loop."""
+    names, folders = [], []
+    try:
+        with os.scandir(root + folder) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.name)
+                elif _is_document(entry.name) and (entry.is_file() or not os.path.exists(entry)):
+                    names.append(entry.name)
+    except OSError:
+        yield folder or os.curdir  # reading it reports why
+    names.sort(reverse=True)
+    while names:
+        yield folder + names.pop()
+    for name in sorted(folders):
+        if not name.startswith(".") and name != "__MACOSX":
+            yield from _files_under(root, folder + name + os.sep)
+
+
+def _is_document(name: str) -> bool:
+    """Not hidden, rules, or what Office and Windows leave in a folder."""
+    name = name.lower()
+    is_litter = name.startswith((".", "~$")) or name in ("thumbs.db", "desktop.ini")
+    return not is_litter and not name.endswith(_OWN_SUFFIXES) and name != "ruledsl.toml"
+
+
+def _repeated_hashes(ids: Iterable[str]) -> set[int]:
+    """Takes eight bytes an id."""
+    buckets = [array("q") for _ in range(_HASH_BUCKETS)]
+    for code in map(hash, ids):
+        buckets[code % _HASH_BUCKETS].append(code)
+    return {code for bucket in buckets if len(bucket) > 1 for code, count in Counter(bucket).items() if count > 1}
+
+
+def _stem(path: str) -> str:
+    unzipped = path[:-3] if path.lower().endswith(".gz") else path
+    return _printable(os.path.splitext(unzipped)[0].replace(os.sep, "/"))
+
+
+def _printable(path: str) -> str:
+    return path if path.isascii() else os.fsencode(path).decode(errors="replace")

@@ -1,0 +1,62 @@
+"""The input formats, and how a file's format is recognised."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import NamedTuple, TypeAlias
+
+from ruledsl.errors import UsageError
+from ruledsl.formats.readers.source import Reader
+
+# Tests the file's first 256 KB, unzipped and without a BOM, one character to a byte (or to a UTF-16 unit).
+Signature: TypeAlias = Callable[[str], object]
+
+
+class Format(NamedTuple):
+    reader: str  # "module:function" in this package, imported only when a file needs it
+    extensions: tuple[str, ...] = ()
+    proof: Signature | None = None  # decides, whatever the file is called
+    hint: Signature | None = None  # decides if the extension is none of any format's
+
+
+def _begins(pattern: str) -> Signature:
+    return re.compile(pattern).match
+
+
+# Of two signatures that fit, the earlier wins.
+FORMATS = {
+    "text": Format("text:read_text", (".txt", ".text", ".md")),
+    "jsonl": Format("jsonl:read_jsonl", (".jsonl", ".ndjson", ".json"), hint=_begins(r'\s*\{\s*("[^\n]*)?"text"\s*:')),
+}
+
+
+def format_of(path: str, head: bytes) -> str:
+    start = _as_characters(head)
+    for name, each in FORMATS.items():
+        if each.proof and each.proof(start):
+            return name
+    extension = os.path.splitext(path.lower().removesuffix(".gz"))[1]
+    for name, each in FORMATS.items():
+        if extension in each.extensions:
+            return name
+    return next((name for name, each in FORMATS.items() if each.hint and each.hint(start)), "text")
+
+
+def check_format(name: str | None) -> None:
+    if name is not None and name not in FORMATS:
+        raise UsageError(f"there is no input format `{name}`. The formats are {', '.join(FORMATS)}")
+
+
+def reader_for(name: str) -> Reader:
+    module, function = FORMATS[name].reader.split(":")
+    reader: Reader = getattr(import_module(f"{__package__}.{module}"), function)
+    return reader
+
+
+def _as_characters(head: bytes) -> str:
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return head.decode("utf-16", "replace")
+    return head.removeprefix(b"\xef\xbb\xbf").decode("latin-1")
