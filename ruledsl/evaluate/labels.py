@@ -15,6 +15,8 @@ class LabelledSpan(msgspec.Struct, gc=False):
     is_optional: bool = False  # finding it counts, and missing it does not
     rule: str = ""  # in results
     alternatives: tuple[tuple[int, int], ...] = ()  # other extents that are just as right, from MUC's ALT
+    text: str | None = None  # what it says that it covers, if it says
+    features: dict[str, object] | None = None  # for `input` types
 
 
 class Value(msgspec.Struct):
@@ -25,6 +27,8 @@ class Value(msgspec.Struct):
     end: int | None = None
     refers_to: list[str] = []  # the strings, all equally good, to which a MUC-4 fill is tied: CIVILIAN: "FARMERS"
     nested: LabelledTemplate | None = None
+    is_quoted: bool | None = None  # False for a set fill, date or place, where the format tells them from strings
+    rule: str = ""  # in results
 
 
 class LabelledFill(msgspec.Struct):
@@ -36,6 +40,7 @@ class LabelledTemplate(msgspec.Struct):
     type: str
     slots: dict[str, list[LabelledFill]]  # without the empty ones
     is_optional: bool = False
+    rule: str = ""  # in results
 
 
 class Labelled(msgspec.Struct):
@@ -48,6 +53,7 @@ class Labelled(msgspec.Struct):
     metadata: dict[str, object] = {}
     place: str = ""  # the file, and the line if it holds several documents
     zones: list[InputAnnotation] = []  # the headline and so on: input for the rules, and not scored
+    omits_empty: bool = False  # its format lists no document in which there is nothing to find
 
     def as_document(self) -> Document:
         """What the rules are run on. It holds none of the labels."""
