@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +14,7 @@ from ruledsl.errors import DocumentError, UsageError
 Outcome = TypeVar("Outcome")
 _Batch: TypeAlias = list[Document | DocumentError]
 
-_BATCH_CHARACTERS = 200_000
+_BATCH_CHARACTERS = 100_000
 _LEAST_DOCUMENT_COST = 200
 _MOST_JOBS = 1024
 
@@ -21,14 +22,17 @@ _workers_task: Callable[[Document], Any]
 
 
 def process_all(
-    task: Callable[[Document], Outcome], documents: Iterable[Document | DocumentError], jobs: int
+    task: Callable[[Document], Outcome],
+    documents: Iterable[Document | DocumentError],
+    jobs: int,
+    warn: Callable[[str], object] | None = None,
 ) -> Iterator[Outcome | DocumentError]:
     """A document that could not be read or processed gives its error, and the rest go on."""
     if not 1 <= jobs <= _MOST_JOBS:
         raise UsageError(f"`jobs` must be from 1 to {_MOST_JOBS}, not {jobs}")
     if jobs == 1:
         return (_attempt(task, document) for document in documents)
-    return _in_workers(task, _batches(documents), jobs)
+    return _in_workers(task, _batches(documents), jobs, warn)
 
 
 def _attempt(task: Callable[[Document], Outcome], document: Document | DocumentError) -> Outcome | DocumentError:
@@ -52,7 +56,7 @@ def _batches(documents: Iterable[Document | DocumentError]) -> Iterator[_Batch]:
 
 
 def _in_workers(
-    task: Callable[[Document], Outcome], batches: Iterator[_Batch], jobs: int
+    task: Callable[[Document], Outcome], batches: Iterator[_Batch], jobs: int, warn: Callable[[str], object] | None
 ) -> Iterator[Outcome | DocumentError]:
     from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
@@ -83,6 +87,8 @@ def _in_workers(
             else:
                 unfinished = deque([document] for batch in unfinished for document in batch)
                 suspects = len(unfinished)
+                if warn and (labels := [each.label() for [each] in unfinished if isinstance(each, Document)]):
+                    warn(f"a worker process died; {labels[0]} to {labels[-1]} are processed again, one at a time")
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -94,9 +100,21 @@ def _death_of(document: Document | DocumentError) -> DocumentError:
 
 
 def _start_worker(task: Callable[[Document], Any]) -> None:
+    from threading import Thread
+
     global _workers_task
     _workers_task = task
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker without a traceback
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """If the main process is killed, a worker would otherwise wait for work for ever."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work_on(batch: _Batch) -> list[Any]:

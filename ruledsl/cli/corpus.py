@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import click
 
+from ruledsl.cli.progress import with_progress_bar
 from ruledsl.cli.project import find_project, inputs_for
 from ruledsl.cli.terminal import FAULT, counted, say
 from ruledsl.debugging.showing import visible
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
-from ruledsl.formats.inputs import find_inputs, read_documents
-from ruledsl.formats.readers.source import InputOptions
+from ruledsl.formats.inputs import InputOptions, Inputs, Progress, find_inputs, read_documents
 from ruledsl.limits import Limits
 from ruledsl.parallel import process_all
 from ruledsl.ruleset import Ruleset
@@ -30,25 +31,43 @@ class Corpus:
     """Reports each document that fails, and goes on."""
 
     def __init__(self, documents: Iterable[Document | DocumentError]) -> None:
+        self.documents = iter(documents)  # those not yet taken
         self.done = 0
         self.failures = 0
-        self._documents = documents
+        self._measure: tuple[Inputs, Progress] | None = None
+
+    @classmethod
+    def of(cls, files: Inputs, limits: Limits, options: InputOptions, prints: bool = True) -> Corpus:
+        """With `prints`, results go to standard output as they come, where a progress bar would be in their way."""
+        progress = Progress()
+        corpus = cls(read_documents(files, limits, warn, options, progress))
+        if sys.stderr.isatty() and not (prints and sys.stdout.isatty()):
+            corpus._measure = files, progress
+        return corpus
 
     @classmethod
     def named(cls, inputs: Sequence[str], limits: Limits, options: InputOptions) -> Corpus:
         """Without inputs, the project's."""
         project = None if inputs else find_project()
         files = find_inputs(inputs_for(inputs, project))
-        return cls(read_documents(files, limits, warn, project.input_options(options) if project else options))
+        return cls.of(files, limits, project.input_options(options) if project else options)
 
     def outcomes(self, task: Callable[[Document], Outcome], jobs: int = 1) -> Iterator[Outcome]:
-        for outcome in process_all(task, self._documents, jobs):
+        return (outcome for outcome in self.attempts(task, jobs) if not isinstance(outcome, DocumentError))
+
+    def attempts(self, task: Callable[[Document], Outcome], jobs: int) -> Iterator[Outcome | DocumentError]:
+        """The outcomes, and in their places the errors, which have been reported."""
+        attempts = process_all(task, self.documents, jobs, warn)
+        for outcome in with_progress_bar(attempts, *self._measure) if self._measure else attempts:
             if isinstance(outcome, DocumentError):
-                say("error", visible(str(outcome)))
-                self.failures += 1
+                self.fail(str(outcome))
             else:
                 self.done += 1
-                yield outcome
+            yield outcome
+
+    def fail(self, message: str) -> None:
+        say("error", visible(message))
+        self.failures += 1
 
     def summarize(self, summary: str) -> None:
         click.echo(summary + f"; {counted(self.failures, 'document')} failed" * bool(self.failures), err=True)

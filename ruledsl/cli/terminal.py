@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,8 @@ _MOST_SHOWN = 50
 
 
 def say(severity: str, message: str) -> None:
-    click.echo(f"{click.style(severity, fg=_COLOURS[severity], bold=True)}: {message}", err=True)
+    erase = "\r\x1b[K" if sys.stderr.isatty() else ""  # a progress bar may be on the line
+    click.echo(f"{erase}{click.style(severity, fg=_COLOURS[severity], bold=True)}: {message}", err=True)
 
 
 def show_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:

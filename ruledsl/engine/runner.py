@@ -32,7 +32,9 @@ from ruledsl.text.phrases import Hits, PhraseTrie
 from ruledsl.text.sentences import SentenceSplitter
 from ruledsl.text.tokenizer import Tokens, tokenize
 
-_MOST_WORDS: Final = 200_000
+# Most words past the first few thousand occur once, so remembering more would cost memory and save little.
+_MOST_WORDS: Final = 20_000
+_MOST_WORD_CHARACTERS: Final = 300_000
 _MOST_CACHED: Final = 8_000_000  # machine words
 
 # An annotation that the caller supplies: type, start, end, features.
@@ -81,6 +83,8 @@ class Runner:
         most = self._limits.document_characters
         if len(text) > most:
             raise exceeded("the document", "document_characters", f"has more than {most:,} characters")
+        if len(self._lexicon.texts) > _MOST_WORDS or self._lexicon.character_count() > _MOST_WORD_CHARACTERS:
+            self._lexicon, self._symbols = Lexicon(), vec[i64]()
         tokens = tokenize(text, self._lexicon)
         lists = Lists(tokens, self.program.gazetteers, self._entries, self._find_entries(tokens))
         hits = lists.found[0].hits
@@ -92,10 +96,10 @@ class Runner:
 
     def is_overgrown(self) -> bool:
         """Whether its caches are so large that a fresh runner should take over."""
-        cached = self._lexicon.character_count()
+        cached: i64 = 0
         for stage in self.stages:
             cached += stage.weight()
-        return len(self._lexicon.texts) > _MOST_WORDS or cached > _MOST_CACHED
+        return cached > _MOST_CACHED
 
     def _find_entries(self, tokens: Tokens) -> Hits:
         if not self._trie.names:

@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from ruledsl.text.characters import APOSTROPHE, DIGIT, IDEOGRAPH, LETTER, MARK, kind_of
 from ruledsl.text.folding import caseless, fold
@@ -41,7 +41,7 @@ class Lexicon:
         self.keys: list[str] = []  # folded and caseless
         self.shapes = vec[i64]()
         self._hashes = vec[i64]()
-        self._codes = vec[i64]()
+        self._codes = vec[i32]()
         self._code_starts = vec[i64]([0])
         self._slots = vec[i64]([_EMPTY] * 256)
 
@@ -81,7 +81,7 @@ class Lexicon:
         if self._code_starts[word + 1] - shift != end:
             return False
         offset = start
-        while offset < end and self._codes[offset + shift] == ord(text[offset]):
+        while offset < end and i64(self._codes[offset + shift]) == ord(text[offset]):
             offset += 1
         return offset == end
 
@@ -90,11 +90,12 @@ class Lexicon:
         spelling = fold(text)
         self.texts.append(text)
         self.spellings.append(spelling)
-        self.keys.append(caseless(spelling))
+        key = caseless(spelling)
+        self.keys.append(spelling if key == spelling else key)
         self.shapes = append(self.shapes, _shape_of(spelling))
         self._hashes = append(self._hashes, mixed)
         for character in text:
-            self._codes = append(self._codes, ord(character))
+            self._codes = append(self._codes, i32(ord(character)))
         self._code_starts = append(self._code_starts, len(self._codes))
         self._slots[slot] = word
         if 2 * word > len(self._slots):

@@ -7,7 +7,7 @@ from typing import final
 
 from mypy_extensions import i64
 
-from ruledsl.text.lexicon import ANY_CASE
+from ruledsl.text.lexicon import ANY_CASE, Lexicon
 from ruledsl.text.pair_map import ABSENT
 from ruledsl.text.phrases import ROOT, PhraseTrie
 from ruledsl.text.tokenizer import Tokens
@@ -25,7 +25,7 @@ class LooseHit:
 
 @final
 class LooseList:
-    """Looks each distinct word up once, so it serves the tokens of one lexicon and one thread."""
+    """Looks each distinct word up once, so it serves one thread."""
 
     def __init__(
         self, trie: PhraseTrie, list_id: i64, forms: dict[str, list[str]], is_unaccented: bool, most_edits: i64
@@ -35,9 +35,12 @@ class LooseList:
         self._most_edits = most_edits
         self._vocabulary = Vocabulary(trie.symbols_in(list_id), trie.names, forms, is_unaccented, most_edits)
         self._by_word: dict[int, list[Variant]] = {}
+        self._lexicon: Lexicon | None = None  # whose words those are
 
     def find(self, tokens: Tokens, firsts_from: i64, firsts_to: i64, hits: list[LooseHit]) -> None:
         """Add those that start in this range of tokens."""
+        if tokens.lexicon is not self._lexicon:
+            self._lexicon, self._by_word = tokens.lexicon, {}
         pending: list[tuple[i64, i64, i64]] = []
         for first in range(firsts_from, firsts_to):
             self._step(ROOT, first, 0, tokens, pending)

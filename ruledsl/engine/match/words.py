@@ -34,6 +34,7 @@ class WordClassifier:
         self._by_token: list[tuple[int, ShapeTest]] = []
         self._shape_classes = vec[i64]([_UNKNOWN] * SHAPE_COUNT)
         self._word_classes = vec[i64]()
+        self._lexicon: Lexicon | None = None  # whose words those are
 
     def add_literal(self, test_id: int, test: LiteralTest) -> None:
         self._literals.setdefault(caseless(test.spelling), []).append((test_id, test.spelling, test.case))
@@ -49,6 +50,8 @@ class WordClassifier:
 
     def classify(self, evaluator: Evaluator) -> vec[i64]:
         tokens = evaluator.document.tokens
+        if tokens.lexicon is not self._lexicon:
+            self._lexicon, self._word_classes = tokens.lexicon, vec[i64]()
         missing = len(tokens.lexicon.texts) - len(self._word_classes)
         if missing:
             self._word_classes = extend(self._word_classes, vec[i64]([_UNKNOWN] * missing))
