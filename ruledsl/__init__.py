@@ -3,6 +3,7 @@
 from ruledsl.errors import CompileError, DocumentError, Error, LimitError, LoadError, UsageError
 from ruledsl.limits import Limits
 from ruledsl.loading import compile, compile_file, load
+from ruledsl.report import Report
 from ruledsl.results import Annotation, Entity, Fact, Fill, Result, Template
 from ruledsl.ruleset import Ruleset
 from ruledsl.version import IS_COMPILED, __version__
@@ -19,6 +20,7 @@ __all__ = [
     "LimitError",
     "Limits",
     "LoadError",
+    "Report",
     "Result",
     "Ruleset",
     "Template",

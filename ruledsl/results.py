@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgspec
 
+if TYPE_CHECKING:
+    from ruledsl.report import Report
+
 Scalar: TypeAlias = str | int | float | bool
 
 
@@ -71,6 +74,18 @@ class Result(msgspec.Struct, omit_defaults=True, dict=True):
         for entity in data["entities"]:
             entity["mentions"] = [list(mention) for mention in entity["mentions"]]
         return data
+
+    def to_html(self) -> str:
+        """The same page as `--format html`."""
+        return self._report().to_html()
+
+    def _repr_html_(self) -> str:
+        return self._report()._repr_html_()
+
+    def _report(self) -> Report:
+        from ruledsl.report import Report
+
+        return Report(self)
 
     def __reduce__(self) -> tuple[type[Result], tuple[Any, ...], dict[str, Any]]:
         return type(self), msgspec.structs.astuple(self), self.__dict__

@@ -1,0 +1,1 @@
+"""The `html` format: one page that needs no other file."""
