@@ -9,7 +9,7 @@ from ruledsl.errors import UsageError
 from ruledsl.formats.writers.base import Writer
 from ruledsl.program.program import Program
 
-FORMATS = {"muc": "muc:MucWriter", "jsonl": "jsonl:JsonlWriter"}
+FORMATS = {"muc": "muc:MucWriter", "jsonl": "jsonl:JsonlWriter", "html": "html.writer:HtmlWriter"}
 
 
 def format_for(output: Path | None) -> str:
