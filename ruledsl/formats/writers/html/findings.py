@@ -75,7 +75,7 @@ class Findings:
 
     def _chain(self, number: int, entity: Entity) -> str:
         quotes = [excerpt(self._text, start, end) or f"{start}–{end}" for start, end in entity.mentions]
-        mentions = " ".join(
+        mentions = " · ".join(
             _value(quote, f'data-at="{start}-{end}" data-chain="{number}"')
             for quote, (start, end) in zip(quotes, entity.mentions, strict=True)
         )
