@@ -30,6 +30,13 @@ def _begins(pattern: str) -> Signature:
 FORMATS = {
     "text": Format("text:read_text", (".txt", ".text", ".md")),
     "jsonl": Format("jsonl:read_jsonl", (".jsonl", ".ndjson", ".json"), hint=_begins(r'\s*\{\s*("[^\n]*)?"text"\s*:')),
+    "sgml": Format(
+        "sgml:read_sgml",
+        (".sgml", ".sgm"),
+        proof=_begins(r"(?i)\s*(<(?!html|!doctype html|body)[^<>]*>\s*){0,5}<DOC(\s[^<>]*)?>\s*<"),
+        hint=_begins(r"(?ms).{0,2000}?^<DOC[\s>]"),
+    ),
+    "muc": Format("muc:read_muc", proof=_begins(r"\s*[A-Z][A-Z0-9]*-MUC\d-\d+[ \t]*(\(.*\)[ \t]*)?[\r\n]")),
 }
 
 
