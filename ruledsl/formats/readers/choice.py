@@ -30,6 +30,30 @@ def _begins(pattern: str) -> Signature:
 FORMATS = {
     "text": Format("text:read_text", (".txt", ".text", ".md")),
     "jsonl": Format("jsonl:read_jsonl", (".jsonl", ".ndjson", ".json"), hint=_begins(r'\s*\{\s*("[^\n]*)?"text"\s*:')),
+    "pdf": Format("pdf:read_pdf", (".pdf",), proof=_begins(r"\s*%PDF-\d\.\d[ \t]*[\r\n%]")),
+    "word": Format(
+        "word:read_word",
+        (".docx", ".docm", ".dotx", ".doc"),
+        proof=_begins(r"(?s)(?=PK\x03\x04).*?PK\x03\x04.{26}word/"),
+    ),
+    "html": Format(
+        "html:read_html",
+        (".html", ".htm", ".xhtml"),
+        proof=_begins(r"(?i)\s*+(<\?xml[^<>]*>\s*+|<!--[^<>]*>\s*+){0,9}<(!doctype\s+html|html[\s>])"),
+        hint=_begins(r"(?i)\s*<(head|body|meta|title|div|p|h1|table|article)[\s>]"),
+    ),
+    "mbox": Format(
+        "email:read_mbox", (".mbox", ".mbx"), proof=_begins(r"From \S+ .{0,80}\d:\d\d.{0,30}\d{4}.*\n[\w-]+:")
+    ),
+    "email": Format(
+        "email:read_email",
+        (".eml",),
+        # Headers alone, up to a blank line.
+        hint=_begins(
+            r"(?i)(?=(?:.+\n)*?From:)(?=(?:.+\n)*?(Message-ID|MIME-Version|Received|Content-Type|Date):)"
+            r"[\w-]+:.*\n(?:(?:[\w-]+:|[ \t]).*\n)++\r?\n"
+        ),
+    ),
     "sgml": Format(
         "sgml:read_sgml",
         (".sgml", ".sgm"),
