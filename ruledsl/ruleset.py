@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
 from ruledsl.documents import Document, InputAnnotation, as_document, checked_annotations
 from ruledsl.engine.runner import Runner
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ruledsl.diagnostics import Diagnostic
     from ruledsl.explain import Explanation, WhyNot
     from ruledsl.explain.written import Written
+    from ruledsl.formats.writers.saving import Writable
 
 Functions: TypeAlias = Mapping[str, Callable[..., object]]
 
@@ -152,6 +153,20 @@ class Ruleset:
         # One that failed or was interrupted may be half-way through a change, and is not used again.
         if not runner.is_overgrown():
             self._idle_runners.append(runner)
+
+    def write(
+        self,
+        results: Writable | Iterable[Writable],
+        output: str | os.PathLike[str] | IO[Any],
+        *,
+        format: str | None = None,
+        table: str | None = None,
+        keep: str | Iterable[str] = (),
+    ) -> None:
+        """Write its results as `ruledsl run` does, to a path or an open file. An item may be `(result, metadata)`."""
+        from ruledsl.formats.writers.saving import save_results
+
+        save_results(self.program, results, output, format, table, keep)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a `.rulec` file, completely or not at all."""

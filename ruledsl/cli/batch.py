@@ -16,7 +16,7 @@ from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.formats.journal import START_AGAIN, Entry, Journal, checksum_of, journal_path, open_journal
 from ruledsl.formats.writers.base import PackedWriter, Writer
-from ruledsl.formats.writers.destination import write_file, write_stream
+from ruledsl.formats.writers.destination import check_file, write_file, write_stream
 from ruledsl.ruleset import Ruleset
 from ruledsl.version import __version__
 
@@ -38,6 +38,7 @@ class _Task(msgspec.Struct):
             len(result.templates),
             result.dropped_templates,
             result.unfit_values,
+            self.writer.left_out(result),
         )
         return entry, profile
 
@@ -59,9 +60,10 @@ class Batch:
 
     def to_file(self, output: Path, form: str, resumes: bool) -> None:
         """`form` stands for all the options that shape the output. It is left as it was if every document fails."""
-        if isinstance(self._writer, PackedWriter):
-            self._writer.check(output)
-        elif output.exists() and not output.is_file():  # a device or a pipe
+        check_file(self._writer, output)
+        if (
+            not isinstance(self._writer, PackedWriter) and output.exists() and not output.is_file()
+        ):  # a device or a pipe
             write_file(self._writer, self._pieces(), output)
             return
         with open_journal(output) as journal:
@@ -84,6 +86,8 @@ class Batch:
         parts = [f"{documents} in {seconds:.2f} s: {', '.join(counted(count, noun) for noun, count in found.items())}"]
         parts += [f"{counted(totals.dropped, 'template')} dropped for lack of a required slot"] * bool(totals.dropped)
         parts += [f"{counted(totals.unfit, 'value')} left out for not fitting a slot's type"] * bool(totals.unfit)
+        if totals.left_out:
+            parts.append(f"{counted(totals.left_out, 'annotation')} left out, as this format cannot show overlaps")
         return "; ".join(parts)
 
     def _begin(self, journal: Journal, output: Path, form: str, resumes: bool) -> None:
@@ -128,3 +132,4 @@ class Batch:
         totals.templates += entry.templates
         totals.dropped += entry.dropped
         totals.unfit += entry.unfit
+        totals.left_out += entry.left_out

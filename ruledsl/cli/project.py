@@ -34,6 +34,8 @@ class Project(msgspec.Struct, forbid_unknown_fields=True):
     id_column: str | None = None
     output: str | None = None
     format: str | None = None
+    table: str | None = None
+    keep: str | list[str] = []
     jobs: int = 1
     limits: dict[str, int | float] = {}
 

@@ -2,8 +2,9 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,23 +14,38 @@ from ruledsl.errors import UsageError, cause_of
 @contextmanager
 def atomic_output(path: Path) -> Iterator[BinaryIO]:
     """What is written replaces the file when the block ends, unless it ends with an exception."""
-    try:
-        if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
-            with path.open("wb") as stream:
-                yield stream
-            return
-        target = Path(os.path.realpath(path))
-        draft = target.with_name(f".{target.name[:100]}.{os.urandom(6).hex()}.tmp")
+    is_device = os.path.exists(path) and not os.path.isfile(path)  # a device or a pipe cannot be replaced
+    with write_errors(path), nullcontext(path) if is_device else atomic_path(path) as draft, draft.open("wb") as stream:
+        yield stream
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """The same, for a library that opens the file itself. The file is there, and empty."""
+    target = Path(os.path.realpath(path))
+    draft = draft_beside(target)
+    with write_errors(path):
         try:
             with draft.open("xb") as stream:
                 if target.exists():
-                    shutil.copymode(target, draft)
-                yield stream
-                stream.flush()
+                    draft.chmod(target.stat().st_mode | stat.S_IWUSR)
+                yield draft
                 os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def draft_beside(target: Path) -> Path:
+    return target.with_name(f".{target.name[:50]}.{os.urandom(6).hex()}.tmp")
+
+
+@contextmanager
+def write_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -39,6 +39,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     templates: int = 0
     dropped: int = 0
     unfit: int = 0
+    left_out: int = 0
     failure: str = ""
 
     def is_of(self, item: Document | DocumentError) -> bool:

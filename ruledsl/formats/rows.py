@@ -78,21 +78,26 @@ def usual_table(program: Program) -> str:
     return "facts" if any(not relation.background for relation in program.relations) else "annotations"
 
 
-def kept_columns(table: Table, keep: Sequence[str]) -> list[Column]:
-    """Those to add to a table for the `text` or metadata of each row's document."""
-    names = Names(column.name for column in table.columns)
-    taken = {column.name.casefold() for column in table.columns}
-    return [
-        Column(
-            names.claim(f"document_{name}" if name.casefold() in taken else name), "text" if name == "text" else "mixed"
-        )
-        for name in keep
-    ]
+class KeptTable:
+    """A table with further columns, for the `text` or metadata of each row's document."""
 
+    def __init__(self, table: Table, keep: Sequence[str]) -> None:
+        self.name = table.name
+        self.columns = list(table.columns)
+        self._rows = table.rows
+        self._keep = keep
+        taken = {column.name.casefold() for column in table.columns}
+        names = Names(taken)
+        for name in keep:
+            heading = names.claim(f"document_{name}" if name.casefold() in taken else name)
+            self.columns.append(Column(heading, "text" if name == "text" else "mixed"))
 
-def kept_values(document: Document, keep: Sequence[str]) -> Row:
-    values = [document.text if name == "text" else document.metadata.get(name) for name in keep]
-    return [as_json(value) if isinstance(value, dict | list | tuple) else _scalar(value) for value in values]
+    def rows(self, document: Document, result: Result) -> list[Row]:
+        rows = self._rows(result)
+        if not self._keep:
+            return rows
+        kept = [document.text if name == "text" else _scalar(document.metadata.get(name)) for name in self._keep]
+        return [row + kept for row in rows]
 
 
 def as_text(value: Any) -> str | None:
@@ -101,6 +106,8 @@ def as_text(value: Any) -> str | None:
 
 
 def _scalar(value: object) -> object:
+    if isinstance(value, dict | list | tuple):
+        return as_json(value)
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 

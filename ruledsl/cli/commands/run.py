@@ -15,7 +15,8 @@ from ruledsl.cli.project import limit_option, split_arguments
 from ruledsl.cli.terminal import say
 from ruledsl.errors import UsageError
 from ruledsl.formats.inputs import find_inputs
-from ruledsl.formats.writers.choice import FORMATS, format_for, writer_for
+from ruledsl.formats.writers.base import WriterOptions
+from ruledsl.formats.writers.choice import FORMATS, format_for, split_names, writer_for
 from ruledsl.version import IS_COMPILED
 
 
@@ -23,6 +24,12 @@ from ruledsl.version import IS_COMPILED
 @click.argument("arguments", nargs=-1, metavar="[RULES] [INPUT]...")
 @click.option("--format", "output_format", type=click.Choice(list(FORMATS)), help="[default: -o's extension, else muc]")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file, not to standard output.")
+@click.option(
+    "--table",
+    metavar="NAME",
+    help="For csv, tsv and parquet: templates, annotations, facts, entities, mentions, documents, or one template.",
+)
+@click.option("--keep", metavar="text,NAME...", multiple=True, help="Copy the text or metadata into the results.")
 @click.option("-j", "--jobs", type=int, help="Use this many processes. [default: 1]")
 @click.option("--resume", "resumes", is_flag=True, help="Continue an interrupted run that had the same -o.")
 @click.option("--profile", "is_profiled", is_flag=True, help="Report time and hits by stage and by rule.")
@@ -32,6 +39,8 @@ def command(
     arguments: tuple[str, ...],
     output_format: str | None,
     output: Path | None,
+    table: str | None,
+    keep: tuple[str, ...],
     jobs: int | None,
     resumes: bool,
     is_profiled: bool,
@@ -55,10 +64,11 @@ def command(
     if not IS_COMPILED:
         say("note", "the engine is uncompiled and many times slower; install again with a C compiler to mend that")
     corpus = Corpus.of(files, limits, project.input_options(input_options), prints=not output)
-    writer = writer_for(output_format, rules.program)
+    options = WriterOptions(table or project.table, split_names(keep or project.keep))
+    writer = writer_for(output_format, rules.program, options)
     batch = Batch(rules, writer, corpus, project.jobs if jobs is None else jobs, is_profiled)
     if output:
-        batch.to_file(output, output_format, resumes)
+        batch.to_file(output, f"{output_format} {options}", resumes)
     else:
         batch.to_standard_output(is_live="-" in inputs)
     if is_profiled:

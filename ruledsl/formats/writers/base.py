@@ -9,14 +9,23 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from ruledsl.documents import Document
 from ruledsl.program.program import Program
 from ruledsl.results import Result
 
 
+class WriterOptions(NamedTuple):
+    table: str | None = None
+    keep: tuple[str, ...] = ()  # `text`, and names of metadata
+
+
 class Writer(ABC):
     """The output is the head, each document's piece, and the tail. A writer is pickled, and keeps no state."""
+
+    takes: tuple[str, ...] = ()  # the options that mean something to it; if any do, `__init__` is given them too
+    needs_text = False
 
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -30,6 +39,10 @@ class Writer(ABC):
     def tail(self) -> bytes:
         return b""
 
+    def left_out(self, result: Result) -> int:
+        """How many annotations it cannot show because they overlap others."""
+        return 0
+
 
 class PackedWriter(Writer):
     """The output is no stream, but is made from the pieces once they are all there."""
@@ -42,3 +55,17 @@ class PackedWriter(Writer):
     @abstractmethod
     def pack(self, pieces: Iterator[bytes], destination: Path) -> None:
         """Write `destination` completely or not at all, in memory that does not grow with the pieces."""
+
+
+def batched(pieces: Iterator[bytes], batch_bytes: int = 1 << 18) -> Iterator[list[bytes]]:
+    """Those that are not empty. Where a batch ends depends on the pieces alone, and so not on the number of jobs."""
+    batch: list[bytes] = []
+    size = 0
+    for piece in filter(None, pieces):
+        batch.append(piece)
+        size += len(piece)
+        if size >= batch_bytes:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ruledsl.documents import Document
+from ruledsl.formats.encoding import utf8
 from ruledsl.formats.writers.base import Writer
 from ruledsl.program.program import Program, Slot
 from ruledsl.results import Fill, Result, fills_of
@@ -36,7 +37,7 @@ class MucWriter(Writer):
                     label = " " * len(label)
         for pointer, value in objects.entities.values():
             lines += [f"{pointer} :=", f"{_INDENT}NAME: {_literal(value)}"]
-        return "\n".join([*lines, ""]).encode()
+        return utf8("\n".join([*lines, ""]))
 
 
 class _Objects:
@@ -65,5 +66,4 @@ class _Objects:
         return " ".join(str(fill.value).split()) if slot.kind == "choice" else _literal(fill.value)
 
 
-def _literal(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+_literal = json.JSONEncoder(ensure_ascii=False).encode
