@@ -8,6 +8,7 @@ from typing import get_args
 from ruledsl.compiler.automata import build_automata
 from ruledsl.compiler.context import Context, TooLargeError, place_of
 from ruledsl.compiler.modules import first_here
+from ruledsl.compiler.needs import needs_of
 from ruledsl.compiler.rules import RuleCompiler
 from ruledsl.compiler.terms import Term
 from ruledsl.diagnostics import Location, listing
@@ -41,8 +42,9 @@ def compile_phase(phase: tree.Phase, context: Context) -> Phase:
                 rules.append(rule)
                 patterns.append(pattern)
     mode, scope = _mode(phase, context), _scope(phase, context)
-    tests, automata = build_automata([] if context.report.error_count else patterns)
-    return Phase(phase.name.text, place_of(phase.at), mode, scope, rules, tests, automata)
+    patterns = [] if context.report.error_count else patterns
+    tests, automata = build_automata(patterns)
+    return Phase(phase.name.text, place_of(phase.at), mode, scope, rules, tests, automata, needs_of(patterns, tests))
 
 
 def _mode(phase: tree.Phase, context: Context) -> Mode:

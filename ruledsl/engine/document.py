@@ -58,6 +58,18 @@ class Document:
     def sentence_of(self, token: i64) -> i64:
         return lower_bound(self.sentences, 0, len(self.sentences), token + 1) - 1
 
+    def annotations_before(self, token: i64) -> i64:
+        """How many begin before the token."""
+        low: i64 = 0
+        high: i64 = len(self.annotations)
+        while low < high:
+            middle = (low + high) >> 1
+            if self.annotations[middle].first < token:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
     def plain(self, value: object) -> object:
         """A value as a scalar or a template. A span gives its entity's name, or else its own text."""
         if isinstance(value, Span):

@@ -48,6 +48,7 @@ class Replay:
         self._edge_count = len(self.lattice.firsts)
         self.first, self.last = scope
         self._walker.scope_last = self.last
+        self.runner.builder.enter_scope(self.lattice, self.first, self.last, False)
         self.runner.find_live(self.lattice, self.first, self.last, self._live)
 
     def is_live(self, node: int, position: int) -> bool:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Final, Literal, TypeAlias
+from typing import Annotated, Final, Literal, TypeAlias
+
+import msgspec
 
 from ruledsl.program.expressions import Expression, Index, NewTemplate, Node, Place
 
@@ -127,6 +129,17 @@ class Rule(Node, frozen=True):
     actions: tuple[Action, ...]
 
 
+NEED_BITS: Final = 62
+Bits: TypeAlias = Annotated[int, msgspec.Meta(ge=0, lt=2**NEED_BITS)]
+
+
+class Needs(Node, frozen=True):
+    """A rule can match in a scope only if each of its bits belongs to a test that something there passes."""
+
+    by_test: list[Bits]
+    by_rule: list[Bits]  # without repeats
+
+
 Mode: TypeAlias = Literal["longest", "first", "each", "all"]
 Unit: TypeAlias = Literal["sentence", "line", "paragraph", "document"]
 
@@ -139,3 +152,4 @@ class Phase(Node, frozen=True):
     rules: list[Rule]
     tests: list[Test]
     automata: list[Automaton]
+    needs: Needs | None

@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from ruledsl.engine.document import Document
 from ruledsl.engine.entries import Found
 from ruledsl.engine.evaluator import Evaluator
+from ruledsl.engine.match.needs import NeedChecker
 from ruledsl.engine.match.regexes import TimedRegex
 from ruledsl.engine.match.spans import SourceTests, SpanTester, entry_span
 from ruledsl.engine.match.words import WordClassifier
@@ -34,13 +35,15 @@ NO_EDGE: Final = -1
 
 @final
 class Lattice:
-    """The edges from a position, and those to it, are linked lists with the least preferred first."""
+    """Filled a scope at a time. The edges from a position, and to it, are linked lists, the least preferred first."""
 
-    def __init__(self, document: Document, token_classes: vec[i64], has_edges: bool) -> None:
-        self.document = document
-        self.token_classes = token_classes
-        self.position_classes = vec[i64]([EMPTY] * (len(token_classes) + 1))
-        self.edge_from = vec[i64]([NO_EDGE] * (len(token_classes) + 1))
+    def __init__(self, evaluator: Evaluator, has_edges: bool) -> None:
+        count = evaluator.document.tokens.count
+        self.document = evaluator.document
+        self.tester = SpanTester(evaluator)
+        self.token_classes = vec[i64]([EMPTY] * count)
+        self.position_classes = vec[i64]([EMPTY] * (count + 1))
+        self.edge_from = vec[i64]([NO_EDGE] * (count + 1))
         self.edge_to = self.edge_from[:] if has_edges else self.edge_from
         self.next_from = vec[i64]()
         self.next_to = vec[i64]()
@@ -84,6 +87,7 @@ class LatticeBuilder:
         self._insides: list[tuple[int, SpanTest]] = []
         self._anchors: dict[str, int] = {}
         self._has_positions = len(phase.automata) > 1
+        self._needs = None if phase.needs is None else NeedChecker(phase.needs, phase.tests, program, classes)
         culprit = f"phase {phase.name}"
         for test_id, test in enumerate(phase.tests):
             if isinstance(test, LiteralTest):
@@ -106,29 +110,36 @@ class LatticeBuilder:
                 self._has_positions = True
 
     def build(self, evaluator: Evaluator) -> Lattice:
-        document = evaluator.document
-        lattice = Lattice(
-            document, self._words.classify(evaluator), self._has_lists or self._has_types or bool(self._texts)
-        )
-        tester = SpanTester(evaluator)
-        if self._has_lists:
-            self._add_entries(lattice, tester)
-        if self._has_types:
-            for span in document.annotations:
-                tests = self._by_type[span.type_id]
-                edge_class = tests.classify(span, tester, self._classes) if tests.has_conditions else tests.plain_class
-                if edge_class != EMPTY:
-                    lattice.add_edge(span.first, span.last, edge_class, span, 0)
-        if self._insides:
-            lattice.inside_classes = self._classify_insides(document, tester)
-        return lattice
+        return Lattice(evaluator, self._has_lists or self._has_types or bool(self._texts))
 
-    def enter_scope(self, lattice: Lattice, first: i64, last: i64) -> None:
-        """Add what depends on where the scope ends."""
+    def enter_scope(self, lattice: Lattice, first: i64, last: i64, may_give_up: bool) -> bool:
+        """Fill the lattice there. With `may_give_up`, stop with False as soon as it is plain that no rule can match."""
+        needs, edge_count = self._needs if may_give_up else None, len(lattice.firsts)
+        self._words.classify(lattice.tester.evaluator, lattice.token_classes, first, last)
+        offered: i64 = 0
+        if needs is not None:
+            offered = needs.offered_by_classes(lattice.token_classes, first, last)
+            if not needs.are_met(offered) and not needs.are_met(
+                offered | needs.offered_by_spans(lattice.document, first, last)
+            ):
+                return False
+        if self._has_lists:
+            self._add_entries(lattice, first, last)
+        if self._has_types:
+            self._add_annotations(lattice, first, last)
+        if needs is not None and not needs.are_met(
+            offered | needs.offered_by_classes(lattice.edge_classes, edge_count, len(lattice.firsts))
+        ):
+            return False
         for edge_class, pattern in self._texts:
             _add_text_edges(lattice, first, last, edge_class, pattern)
-        if not self._has_positions:
-            return
+        if self._has_positions:
+            self._classify_positions(lattice, first, last)
+        return True
+
+    def _classify_positions(self, lattice: Lattice, first: i64, last: i64) -> None:
+        if self._insides and not len(lattice.inside_classes):
+            lattice.inside_classes = self._classify_insides(lattice.document, lattice.tester)
         classes, positions, gaps = self._classes, lattice.position_classes, lattice.document.tokens.gaps
         glued = self._anchor("~")
         new_line = classes.union(self._anchor("LineStart"), self._anchor("LineEnd"))
@@ -141,7 +152,7 @@ class LatticeBuilder:
         positions[last] = classes.union(positions[last], self._anchor("$"))
 
     def leave_scope(self, lattice: Lattice, edge_count: i64) -> None:
-        """Unlink the edges past `edge_count`, which an overlapping scope must find for itself."""
+        """Unlink the edges past `edge_count`, so that an overlapping scope does not have them twice."""
         for edge in range(len(lattice.firsts) - 1, edge_count - 1, -1):
             lattice.edge_from[lattice.firsts[edge]] = lattice.next_from[edge]
             lattice.edge_to[lattice.lasts[edge]] = lattice.next_to[edge]
@@ -149,16 +160,26 @@ class LatticeBuilder:
     def _anchor(self, name: str) -> i64:
         return self._anchors.get(name, EMPTY)
 
-    def _add_entries(self, lattice: Lattice, tester: SpanTester) -> None:
+    def _add_entries(self, lattice: Lattice, first: i64, last: i64) -> None:
         for found in lattice.document.lists.found:
             hits = found.hits
-            for hit in range(i64(len(hits.entries)) - 1, -1, -1):
+            low = lower_bound(hits.firsts, 0, len(hits.firsts), first)
+            for hit in range(lower_bound(hits.firsts, low, len(hits.firsts), last) - 1, low - 1, -1):
                 tests = self._by_list[found.list_of(hit)]
                 edge_class = tests.plain_class
                 if tests.has_conditions:
-                    edge_class = tests.classify(entry_span(lattice.document, found, hit), tester, self._classes)
+                    edge_class = tests.classify(entry_span(lattice.document, found, hit), lattice.tester, self._classes)
                 if edge_class != EMPTY:
                     lattice.add_edge(hits.firsts[hit], hits.lasts[hit], edge_class, found, hit)
+
+    def _add_annotations(self, lattice: Lattice, first: i64, last: i64) -> None:
+        document, tester = lattice.document, lattice.tester
+        for index in range(document.annotations_before(first), document.annotations_before(last)):
+            span = document.annotations[index]
+            tests = self._by_type[span.type_id]
+            edge_class = tests.classify(span, tester, self._classes) if tests.has_conditions else tests.plain_class
+            if edge_class != EMPTY:
+                lattice.add_edge(span.first, span.last, edge_class, span, 0)
 
     def _classify_insides(self, document: Document, tester: SpanTester) -> vec[i64]:
         classes = vec[i64]([EMPTY] * (document.tokens.count + 1))

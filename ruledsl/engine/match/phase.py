@@ -45,17 +45,19 @@ class PhaseRunner(StageRunner):
     def match(self, evaluator: Evaluator) -> Effects:
         evaluator.culprit = self.name
         lattice = self.builder.build(evaluator)
-        live = vec[i64]([EMPTY] * len(lattice.position_classes))
-        scanner = Scanner(self, evaluator, Walker(self.passes[-1], self.classes, lattice, live), live)
+        effects = Effects(evaluator)
+        scanner: Scanner | None = None
         for first, last in scopes_of(self.phase.scope, evaluator.document):
             edge_count = len(lattice.firsts)
-            self.find_live(lattice, first, last, live)
-            scanner.scan(first, last)
+            if self.builder.enter_scope(lattice, first, last, True):
+                if scanner is None:
+                    scanner = Scanner(self, evaluator, lattice, effects)
+                self.find_live(lattice, first, last, scanner.live)
+                scanner.scan(first, last)
             self.builder.leave_scope(lattice, edge_count)
-        return scanner.effects
+        return effects
 
     def find_live(self, lattice: Lattice, first: i64, last: i64, live: vec[i64]) -> None:
-        self.builder.enter_scope(lattice, first, last)
         for liveness in self.passes:
             liveness.scan(lattice, first, last, live)
             if liveness is not self.passes[-1]:
@@ -68,14 +70,14 @@ class PhaseRunner(StageRunner):
 class Scanner:
     """Picks the matches of one phase in one document."""
 
-    def __init__(self, runner: PhaseRunner, evaluator: Evaluator, walker: Walker, live: vec[i64]) -> None:
-        self.effects = Effects(evaluator)
+    def __init__(self, runner: PhaseRunner, evaluator: Evaluator, lattice: Lattice, effects: Effects) -> None:
+        self.live = vec[i64]([EMPTY] * len(lattice.position_classes))
+        self._effects = effects
         self._runner = runner
         self._evaluator = evaluator
         self._budget = evaluator.document.budget
         self._observer = evaluator.document.observer
-        self._walker = walker
-        self._live = live
+        self._walker = Walker(runner.passes[-1], runner.classes, lattice, self.live)
         mode = runner.phase.mode
         self._is_exclusive = mode == "longest" or mode == "first"
         self._takes_first = mode == "first"
@@ -84,7 +86,7 @@ class Scanner:
         self._trail: i64 = NO_TRAIL  # of the end that `_longest` last gave
 
     def scan(self, first: i64, last: i64) -> None:
-        outputs, live, classes = self._runner.passes[-1].outputs, self._live, self._runner.classes
+        outputs, live, classes = self._runner.passes[-1].outputs, self.live, self._runner.classes
         self._walker.scope_last = last
         self._resumes.clear()
         position = first
@@ -213,7 +215,7 @@ class Scanner:
     def _fire(self, rule: ReadyRule, first: i64, last: i64, trail: i64) -> None:
         started = 0.0 if self._observer is None else perf_counter()
         match = Match(rule, first, last, self._captures(rule, trail))
-        self.effects.perform(match)
+        self._effects.perform(match)
         if self._observer is not None:
             self._observer.matched(match, perf_counter() - started)
 

@@ -48,7 +48,7 @@ class WordClassifier:
         else:
             (self._by_word if _depends_on_the_word_alone(test) else self._by_token).append((test_id, test))
 
-    def classify(self, evaluator: Evaluator) -> vec[i64]:
+    def classify(self, evaluator: Evaluator, classes: vec[i64], first: i64, last: i64) -> None:
         tokens = evaluator.document.tokens
         if tokens.lexicon is not self._lexicon:
             self._lexicon, self._word_classes = tokens.lexicon, vec[i64]()
@@ -56,17 +56,15 @@ class WordClassifier:
         if missing:
             self._word_classes = extend(self._word_classes, vec[i64]([_UNKNOWN] * missing))
         word_classes, words = self._word_classes, tokens.words
-        classes = vec[i64]([0] * tokens.count)
-        for token in range(tokens.count):
+        for token in range(first, last):
             word = words[token]
             if word_classes[word] == _UNKNOWN:
                 word_class = self._classify_word(tokens.lexicon, word, evaluator.document.budget)
                 word_classes[word] = self._with_passed(word_class, self._by_word, token, evaluator)
             classes[token] = word_classes[word]
         if self._by_token:
-            for token in range(tokens.count):
+            for token in range(first, last):
                 classes[token] = self._with_passed(classes[token], self._by_token, token, evaluator)
-        return classes
 
     def _classify_word(self, lexicon: Lexicon, word: i64, budget: Budget) -> i64:
         shape = lexicon.shapes[word]

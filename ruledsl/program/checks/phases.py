@@ -20,6 +20,7 @@ def check_phase(phase: Phase, checker: Checker) -> None:
             _check_test(test, checker, 0)
     for rule in phase.rules:
         _check_rule(rule, checker)
+    need(phase.needs is None or len(phase.needs.by_test) == len(phase.tests), "the needs do not fit the tests")
     need(phase.automata, "there is no automaton")
     *contexts, main = phase.automata
     marks = {n for n, test in enumerate(phase.tests) if isinstance(test, phases.ContextTest)} if contexts else set()
