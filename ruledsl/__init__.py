@@ -1,8 +1,10 @@
 """A compiler and engine for information-extraction rules."""
 
+from ruledsl.documents import Document
 from ruledsl.errors import CompileError, DocumentError, Error, LimitError, LoadError, UsageError
 from ruledsl.limits import Limits
 from ruledsl.loading import compile, compile_file, load
+from ruledsl.reading import read
 from ruledsl.report import Report
 from ruledsl.results import Annotation, Entity, Fact, Fill, Result, Template
 from ruledsl.ruleset import Ruleset
@@ -12,6 +14,7 @@ __all__ = [
     "IS_COMPILED",
     "Annotation",
     "CompileError",
+    "Document",
     "DocumentError",
     "Entity",
     "Error",
@@ -29,4 +32,5 @@ __all__ = [
     "compile",
     "compile_file",
     "load",
+    "read",
 ]

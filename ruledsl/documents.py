@@ -38,6 +38,8 @@ def as_document(item: object, default_id: str, place: str) -> Document | Documen
     """A text, or a record with `text`, `id` and `annotations`, whose other keys are metadata."""
     if isinstance(item, str):
         return Document(default_id, item, place=place)
+    if isinstance(item, Document):
+        return item
     if not isinstance(item, Mapping):
         return DocumentError(
             f'{place}: expected an object such as {{"id": ..., "text": ...}}, not {type(item).__name__}'

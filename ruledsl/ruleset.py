@@ -68,12 +68,12 @@ class Ruleset:
 
     def extract_many(
         self,
-        texts: Iterable[str | Mapping[str, Any]],
+        texts: Iterable[str | Mapping[str, Any] | Document],
         *,
         jobs: int = 1,
         on_error: Callable[[DocumentError], object] | None = None,
     ) -> Iterator[Result]:
-        """Results in order, as they are ready. An item is a text, or a mapping like a line of JSONL input.
+        """Results in order, as they are ready. An item is a text, a `Document`, or a mapping like a line of JSONL.
 
         A document that fails raises `DocumentError`, unless `on_error` takes it instead.
         """

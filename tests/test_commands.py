@@ -135,13 +135,6 @@ def test_bad_documents_are_named_and_the_rest_are_processed(project):
         assert place in result.stderr
 
 
-@pytest.mark.parametrize("indent", [None, 2])
-def test_a_json_array_is_not_taken_for_prose(project, indent):
-    write("in.json", json.dumps([{"text": STORY}], indent=indent))
-    result = project("run", "hires.rules", "in.json")
-    assert (result.exit_code, result.stdout, result.stderr.count("JSON array")) == (1, "", 1)
-
-
 def test_an_empty_document_is_pointed_out(project):
     write("empty.txt", "")
     result = project("run", "hires.rules", "empty.txt")

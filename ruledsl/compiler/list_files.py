@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, cast
@@ -11,11 +10,13 @@ from typing import NamedTuple, cast
 from ruledsl.compiler.modules import read_named
 from ruledsl.compiler.sources import SourceStore
 from ruledsl.diagnostics import Location, Report, Source
+from ruledsl.formats.headers import feature_name
 from ruledsl.formats.tables import Table, TableError, read_table
+from ruledsl.formats.workbooks import EXTENSIONS, split_sheet
 from ruledsl.results import Scalar
 from ruledsl.syntax import tree
 
-_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+_SEPARATORS = {".csv": ",", ".tsv": "\t"} | dict.fromkeys(EXTENSIONS, ",")
 _ROW_NUMBER_HEADINGS = ("", "id", "index", "no", "row")
 
 
@@ -76,14 +77,14 @@ def read_facts(file: tree.String, store: SourceStore, report: Report) -> tuple[i
 
 def _read(file: tree.String, extensions: tuple[str, ...], store: SourceStore, report: Report) -> Source | None:
     if _extension(file.value) not in extensions:
-        help = f"save it as {' or '.join(extensions)}"
+        help = f"save it as {' or '.join(each for each in extensions if each not in EXTENSIONS[1:])}"
         report.error("unreadable-file", f"cannot tell how to read `{file.value}` from its extension", file.at, help)
         return None
     return read_named(store, store.name_beside(file.at.source, file.value), file.at, report)
 
 
 def _extension(name: str) -> str:
-    return posixpath.splitext(name)[1].lower()
+    return posixpath.splitext(split_sheet(name)[0])[1].lower()
 
 
 def _lines_of(source: Source, report: Report) -> Listing:
@@ -103,7 +104,8 @@ def _lines_of(source: Source, report: Report) -> Listing:
 
 def _table(source: Source, subject: str, report: Report) -> Table:
     stem = posixpath.splitext(posixpath.basename(source.name))[0]
-    table = read_table(source.text, _SEPARATORS[_extension(source.name)], f"{stem} {subject}")
+    extension, sheet = _extension(source.name), split_sheet(source.name)[1] or ""
+    table = read_table(source.text, _SEPARATORS[extension], f"{stem} {sheet} {subject}", extension in EXTENSIONS)
     if table.may_lack_header:
         message = "this row is taken as the header, but looks like the rows below it"
         help = "if it is data, add a header row above it; if it is the header, call a column `name`"
@@ -127,12 +129,6 @@ def _entries_of(source: Source, table: Table, report: Report) -> Listing:
     if not names:
         return Listing(source, texts, [{}] * len(texts), table.lines)
     return Listing(source, texts, _RowFeatures(names, table.typed(first_column=1)), table.lines)
-
-
-def feature_name(heading: str) -> str:
-    """`Brand Name` is the feature `brand_name`. A heading such as `icdCode` stays as it is."""
-    name = "_".join(re.findall(r"\w+", heading))
-    return name if name[:1].islower() else name.lower()
 
 
 def _report_fault(error: TableError, source: Source, report: Report) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from ruledsl.diagnostics import Source
 from ruledsl.errors import cause_of
 from ruledsl.formats.decoding import NotTextError, decode, with_plain_newlines
+from ruledsl.formats.workbooks import EXTENSIONS, sheet_as_csv, split_sheet
 from ruledsl.limits import how_to_raise
 from ruledsl.shipped import SHIPPED, candidate_paths, shipped_file, shipped_path
 
@@ -48,8 +49,11 @@ class SourceStore:
 
     def source(self, name: str) -> Source:
         if name not in self._sources:
+            file, sheet = split_sheet(name)
             try:
-                text = with_plain_newlines(decode(self.read(name)))
+                data = self.read(file)
+                is_workbook = file.lower().endswith(EXTENSIONS)
+                text = sheet_as_csv(data, sheet) if is_workbook else with_plain_newlines(decode(data))
             except NotTextError as error:
                 raise UnreadableError(error) from None
             self._sources[name] = Source(name, self.path_of(name), text)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
+from functools import partial
 from typing import NamedTuple
 
 from ruledsl.results import Scalar
@@ -58,8 +59,7 @@ class _Readings(NamedTuple):
 def typed_columns(columns: list[list[str]], separator: str) -> list[list[Scalar | None]]:
     """Numbers or truths where all of a column's cells are such, else text. None stands for no value."""
     readings = [_readings(set(filter(None, cells)), separator) for cells in columns]
-    has_points = any(point and not comma and any("." in cell for cell in point) for point, comma in readings)
-    has_commas = any(comma and not point for point, comma in readings)
+    has_points, has_commas = _decimal_marks(readings)
     typed: list[list[Scalar | None]] = []
     for cells, (point, comma) in zip(columns, readings, strict=True):
         values = point or comma
@@ -70,6 +70,35 @@ def typed_columns(columns: list[list[str]], separator: str) -> list[list[Scalar 
                 _refuse_doubt(cells, point, comma, trusts_points=separator != ";" and not has_commas)
         typed.append(list(map(values.get, cells)) if values else [cell or None for cell in cells])
     return typed
+
+
+def cell_readers(samples: list[list[str]], separator: str) -> list[Callable[[str], Scalar | None]]:
+    """For columns of which only the beginning is known. A cell that is unlike those, or in doubt, stays text."""
+    readings = [_readings(set(filter(None, cells)), separator) for cells in samples]
+    has_points, has_commas = _decimal_marks(readings)
+    readers: list[Callable[[str], Scalar | None]] = []
+    for point, comma in readings:
+        notations = [notation for notation, values in ((_POINT, point), (_COMMA, comma)) if values]
+        if len(notations) == 2 and (has_points != has_commas or separator != ";"):
+            notations = [_COMMA if has_commas and not has_points else _POINT]
+        if point and isinstance(next(iter(point.values())), bool):
+            readers.append(lambda cell: _TRUTHS.get(cell.lower(), cell))
+        else:
+            readers.append(partial(_number_or_text, notations) if notations else str)
+    return readers
+
+
+def _number_or_text(notations: list[_Notation], cell: str) -> Scalar | None:
+    if _SHORT_INTEGER.fullmatch(cell):
+        return int(cell)
+    values = {reading.get(cell) for notation in notations if (reading := notation.read({cell})) is not None}
+    return values.pop() if len(values) == 1 else cell
+
+
+def _decimal_marks(readings: list[_Readings]) -> tuple[bool, bool]:
+    """Whether some column can only have decimal points, and whether some can only have decimal commas."""
+    has_points = any(point and not comma and any("." in cell for cell in point) for point, comma in readings)
+    return has_points, any(comma and not point for point, comma in readings)
 
 
 def is_number(cell: str) -> bool:

@@ -13,9 +13,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ruledsl.errors import UsageError
+from ruledsl.formats.earlier_results import is_earlier_output, is_folder_of_results
 
 STANDARD_INPUT = "-"
 _OWN_SUFFIXES = (".rules", ".rulec", ".muc")
+_LITTER = ("thumbs.db", "desktop.ini", "_success", "_metadata", "_common_metadata", "ruledsl.toml")
 _WILDCARD = re.compile(r"[*?]|\[.+\]")
 _NAME = re.compile(r"[^\0]+")
 _HASH_BUCKETS = 256
@@ -37,6 +39,9 @@ class _Listing(NamedTuple):
     folder: str
     names: str  # joined by NUL, since an object for each of a million files would outweigh the rest of the run
     is_named: bool
+
+    def each_name(self) -> Iterator[str]:
+        return map(re.Match.group, _NAME.finditer(self.names))
 
 
 class Inputs:
@@ -69,29 +74,47 @@ class Inputs:
         return total
 
     def _with_short_ids(self) -> Iterator[InputFile]:
-        for folder, names, is_named in self._listings:
-            for name in map(re.Match.group, _NAME.finditer(names)):
-                if is_named:
+        for listing in self._listings:
+            for name in listing.each_name():
+                if listing.is_named:
                     yield InputFile(name, "stdin" if name == STANDARD_INPUT else _stem(os.path.basename(name)))
                 else:
-                    yield InputFile(folder + name, _stem(name), False)
+                    yield InputFile(listing.folder + name, _stem(name), False)
 
 
-def find_inputs(arguments: Sequence[str], output: str | os.PathLike[str] | None = None) -> Inputs:
-    """A folder gives its files by name, at any depth, but not hidden ones or rules. `output` is the run's own."""
-    listings = [_listing(argument) for argument in arguments]
+def find_inputs(
+    arguments: Sequence[str], output: str | os.PathLike[str] | None = None, keep: tuple[str, ...] = ()
+) -> Inputs:
+    """A folder gives its files by name, at any depth, but not hidden ones or rules.
+
+    `output` is the run's own, and `keep` has extensions to list that a folder's documents never have.
+    """
+    unwanted = tuple(suffix for suffix in _OWN_SUFFIXES if suffix not in keep)
+    listings = [_listing(argument, unwanted) for argument in arguments]
     if not any(listing.names and (not listing.is_named or names_input(listing.names)) for listing in listings):
         if any(map(os.path.isdir, arguments)):
             raise UsageError(f"there are no documents in {', '.join(arguments)}")
         raise UsageError(f"cannot read {', '.join(arguments)}: no such file or folder")
-    inputs = Inputs(listings)
     if output and os.path.isfile(output):
-        for file in inputs:
-            if os.path.exists(file.path) and os.path.samefile(file.path, output):
-                raise UsageError(
-                    f"{output} is read by this run, and writing to it would destroy it: choose another output"
-                )
-    return inputs
+        listings = [_without_output(listing, os.fspath(output)) for listing in listings]
+    return Inputs(listings)
+
+
+def _without_output(listing: _Listing, output: str) -> _Listing:
+    """A folder may hold the last run's output, but anything else by that name is a document."""
+    written = os.stat(output)
+
+    def is_kept(name: str) -> bool:
+        try:
+            if not os.path.samestat(written, os.stat(0 if name == STANDARD_INPUT else listing.folder + name)):
+                return True
+        except OSError:
+            return True
+        if listing.is_named or not is_earlier_output(output):
+            raise UsageError(f"{output} is read by this run, and writing to it would destroy it: choose another output")
+        return False
+
+    return listing._replace(names=_joined(filter(is_kept, listing.each_name())))
 
 
 def names_input(argument: str) -> bool:
@@ -99,13 +122,13 @@ def names_input(argument: str) -> bool:
     return argument == STANDARD_INPUT or os.path.exists(argument) or any(_matches(*_split_glob(argument)))
 
 
-def _listing(argument: str) -> _Listing:
+def _listing(argument: str, unwanted: tuple[str, ...]) -> _Listing:
     if argument != STANDARD_INPUT and os.path.isdir(argument):
         folder = os.path.join(argument, "")
-        return _Listing(folder, _joined(_files_under(folder, "")), False)
+        return _Listing(folder, _joined(_files_under(folder, "", unwanted)), False)
     if not os.path.lexists(argument):
         folder, pattern = _split_glob(argument)
-        if names := _joined(_files_matching(folder, pattern)):
+        if names := _joined(_files_matching(folder, pattern, unwanted)):
             return _Listing(folder, names, False)
     return _Listing("", argument, True)
 
@@ -129,18 +152,18 @@ def _matches(folder: str, pattern: str) -> Iterable[str]:
     return glob.iglob(pattern, root_dir=folder or None, recursive=True) if _WILDCARD.search(pattern) else ()
 
 
-def _files_matching(folder: str, pattern: str) -> Iterator[str]:
+def _files_matching(folder: str, pattern: str, unwanted: tuple[str, ...]) -> Iterator[str]:
     # `**` reaches the files of a folder by itself.
     opens_folders = "**" not in pattern or pattern.endswith("/")
     for name in sorted(_matches(folder, pattern)):
         if os.path.isdir(folder + name):
             if opens_folders:
-                yield from _files_under(folder, os.path.join(name, ""))
-        elif _is_document(os.path.basename(name)) or not pattern.endswith("*"):
+                yield from _files_under(folder, os.path.join(name, ""), unwanted)
+        elif _is_document(os.path.basename(name), unwanted) or not pattern.endswith("*"):
             yield name
 
 
-def _files_under(root: str, folder: str) -> Iterator[str]:
+def _files_under(root: str, folder: str, unwanted: tuple[str, ...]) -> Iterator[str]:
     """Relative to `root`. Links to folders are not followed, since they may form a loop."""
     names, folders = [], []
     try:
@@ -148,7 +171,7 @@ def _files_under(root: str, folder: str) -> Iterator[str]:
             for entry in entries:
                 if entry.is_dir(follow_symlinks=False):
                     folders.append(entry.name)
-                elif _is_document(entry.name) and (entry.is_file() or not os.path.exists(entry)):
+                elif _is_document(entry.name, unwanted) and (entry.is_file() or not os.path.exists(entry)):
                     names.append(entry.name)
     except OSError:
         yield folder or os.curdir  # reading it reports why
@@ -156,15 +179,15 @@ def _files_under(root: str, folder: str) -> Iterator[str]:
     while names:
         yield folder + names.pop()
     for name in sorted(folders):
-        if not name.startswith(".") and name != "__MACOSX":
-            yield from _files_under(root, folder + name + os.sep)
+        if not name.startswith(".") and name != "__MACOSX" and not is_folder_of_results(root + folder + name):
+            yield from _files_under(root, folder + name + os.sep, unwanted)
 
 
-def _is_document(name: str) -> bool:
-    """Not hidden, rules, or what Office and Windows leave in a folder."""
+def _is_document(name: str, unwanted: tuple[str, ...]) -> bool:
+    """Not hidden, rules, or what Office, Windows and Spark leave in a folder."""
     name = name.lower()
-    is_litter = name.startswith((".", "~$")) or name in ("thumbs.db", "desktop.ini")
-    return not is_litter and not name.endswith(_OWN_SUFFIXES) and name != "ruledsl.toml"
+    is_litter = name.startswith((".", "~$")) or name in _LITTER
+    return not is_litter and not name.endswith(unwanted)
 
 
 def _repeated_hashes(ids: Iterable[str]) -> set[int]:

@@ -16,6 +16,7 @@ _USUAL_HEADINGS = """
     synonym tag target term text title to token type unit value variant word year
 """
 _MOST_TITLE_ROWS = 20
+_LONGEST_HEADING = 200
 
 
 class Row(NamedTuple):
@@ -38,7 +39,7 @@ class Headings:
         """The first of the rows, unless it begins a title."""
         first = rows[0]
         remarks = len(list(takewhile(lambda row: row.cells[0].startswith("# "), rows[:_MOST_TITLE_ROWS])))
-        if 0 < remarks < len(rows) and (rows[remarks - 1].width == 1 or self._names_any(rows[remarks])):
+        if 0 < remarks < len(rows) and (rows[remarks - 1].width == 1 or self.names_any(rows[remarks])):
             return self.header_among(rows[remarks:], separator)
         for index in range(1, min(len(rows), _MOST_TITLE_ROWS)):
             above, row = rows[index - 1], rows[index]
@@ -46,7 +47,7 @@ class Headings:
             if row.width > max(each.width for each in rows[:index]):
                 return row if self._is_under_title(rows, index, separator) else first
             if is_set_apart and row.width >= above.width and all(map(self._is_known, row.cells)):
-                return row if not self._names_any(first) or (first.width == 1 and " " in first.cells[0]) else first
+                return row if not self.names_any(first) or (first.width == 1 and " " in first.cells[0]) else first
         return first
 
     def sign_of_data(self, header: Row, rows: list[Row]) -> str | None:
@@ -65,7 +66,7 @@ class Headings:
 
     def could_be_data(self, header: Row, rows: list[Row]) -> bool:
         """Whether nothing marks the header as one: neither its words nor their case."""
-        if self._names_any(header) or not rows:
+        if self.names_any(header) or not rows:
             return False
         if header.width > 1 and all(heading[:1].islower() for heading in header.cells if heading):
             return False
@@ -86,18 +87,32 @@ class Headings:
         could_be_header = first.width > 1 and "" not in first.cells and not is_set_apart
         if is_prose or could_be_header or wide <= len(rows[index:]) / 2:
             return False
-        if self._names_any(row):
-            return first.width == 1 or is_set_apart or not self._names_any(first)
+        if self.names_any(row):
+            return first.width == 1 or is_set_apart or not self.names_any(first)
         is_padded = first.width == 1 and above.written.endswith(separator)
         is_phrase = first.width == 1 and " " in first.cells[-1] and wide > index
-        return not self._names_any(first) and (is_set_apart or is_padded or is_phrase)
+        return not self.names_any(first) and (is_set_apart or is_padded or is_phrase)
 
-    def _names_any(self, row: Row) -> bool:
+    def names_any(self, row: Row) -> bool:
         return any(map(self._is_known, row.cells))
 
     def _is_known(self, heading: str) -> bool:
-        words = _stems(heading)
+        words = _stems(heading[:_LONGEST_HEADING])
         return bool(words) and (self._words.issuperset(words) or (len(words) <= 3 and words[-1] == "name"))
+
+
+def feature_name(heading: str) -> str:
+    """`Brand Name` is the feature `brand_name`. A heading such as `icdCode` stays as it is."""
+    name = "_".join(re.findall(r"\w+", heading))
+    return name if name[:1].islower() else name.lower()
+
+
+def trimmed(row: list[str]) -> list[str]:
+    """The cells without the space around them, and without the empty ones at the end."""
+    cells = list(map(str.strip, row))
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _stems(text: str) -> list[str]:

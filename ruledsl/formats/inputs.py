@@ -14,6 +14,7 @@ from typing import Any
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, MissingExtraError, cause_of
 from ruledsl.formats.decoding import NotTextError
+from ruledsl.formats.earlier_results import are_results
 from ruledsl.formats.finding import STANDARD_INPUT, InputFile, Inputs, find_inputs
 from ruledsl.formats.readers.choice import check_format, format_of, reader_for
 from ruledsl.formats.readers.source import HEAD_BYTES, InputOptions, Source
@@ -65,12 +66,17 @@ def read_documents(
     check_format(options.format)
     progress = progress or Progress()
     lacking: dict[str, tuple[str, int]] = {}  # for each missing extra, the first file that needs it and how many do
+    unrecognised = "csv" if options.text_columns else "text"
     has_read = False
     for file in files:
         place = file.place
         try:
             with _opened(file.path, progress) as stream:
-                reader = reader_for(options.format or format_of(file.path, stream.peek(HEAD_BYTES)))
+                head = stream.peek(HEAD_BYTES)
+                if not file.is_named and are_results(head, file.path):
+                    warn(f"{place} is passed over, since it seems to hold results; name it to read it")
+                    continue
+                reader = reader_for(options.format or format_of(file.path, head, unrecognised))
                 last = None
                 for last in reader(Source(stream, file.id, place, limits, warn, options)):
                     has_read = True
@@ -99,7 +105,7 @@ def _opened(path: str, progress: Progress) -> Iterator[io.BufferedReader]:
         may_seek = path != STANDARD_INPUT and file.seekable()
         end = progress.bytes_read + os.fstat(file.fileno()).st_size if may_seek else None
         try:
-            stream = io.BufferedReader(_Raw(file, progress, may_seek), HEAD_BYTES)
+            stream: io.BufferedReader = io.BufferedReader(_Raw(file, progress, may_seek), HEAD_BYTES)
             if stream.peek(2).startswith(b"\x1f\x8b"):
                 stream = io.BufferedReader(_Raw(gzip.GzipFile(fileobj=stream), Progress(), False), HEAD_BYTES)
             yield stream

@@ -10,9 +10,10 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from ruledsl.formats.columns import AmbiguousNumberError, typed_columns
-from ruledsl.formats.headers import Headings, Row
+from ruledsl.formats.headers import Headings, Row, trimmed
 from ruledsl.results import Scalar
 
+QUOTING_HELP = 'close the quote at the very end of its cell, and write a quote within a quoted cell twice: "a ""b"""'
 _SEPARATORS = "\t,;|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
@@ -51,18 +52,13 @@ class Table(NamedTuple):
             raise TableError(self.lines[doubt.row], cause, help) from None
 
 
-def read_table(text: str, usual_separator: str, subject: str = "") -> Table:
+def read_table(text: str, usual_separator: str, subject: str = "", is_sure: bool = False) -> Table:
     """`text` has plain newlines. Empty rows and columns, and a title above the header, are passed over.
 
-    `subject` holds words that the headings may well use, such as the file's name.
+    `subject` holds words that the headings may well use, such as the file's name. `is_sure` is said of the separator.
     """
     headings = Headings(subject)
-    if fenced := _FENCED.fullmatch(text):
-        text = fenced.group(1)
-    if declared := _DECLARED_SEPARATOR.match(text):
-        separator, text = declared.group(1), text[declared.end() - 1 :]
-    else:
-        separator = max(usual_separator + _SEPARATORS, key=lambda candidate: _fit(text, candidate, headings))
+    separator, text = (usual_separator, text) if is_sure else separated(text, usual_separator, headings)
     try:
         return _read(text, separator, True, headings)
     except _QuoteError:
@@ -70,6 +66,23 @@ def read_table(text: str, usual_separator: str, subject: str = "") -> Table:
             raise
     # Many programs write tabs and never quote, so that a quote is just a character.
     return _read(text, separator, False, headings)
+
+
+def separated(text: str, usual_separator: str, headings: Headings) -> tuple[str, str]:
+    """The separator, and the text with its lines in their places but without a code fence or a `sep=` line."""
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced.group(1)
+    if declared := _DECLARED_SEPARATOR.match(text):
+        return declared.group(1), text[declared.end() - 1 :]
+    return max(usual_separator + _SEPARATORS, key=lambda candidate: _fit(text, candidate, headings)), text
+
+
+def readable_rows(text: str, separator: str) -> list[Row]:
+    """The first rows, up to any that cannot be read."""
+    rows: list[Row] = []
+    with suppress(_QuoteError):
+        rows.extend(_first_rows(text[:_SAMPLE_CHARACTERS], separator, True))
+    return rows
 
 
 def _read(text: str, separator: str, has_quoting: bool, headings: Headings) -> Table:
@@ -119,17 +132,14 @@ def _records(text: str, separator: str, has_quoting: bool) -> Iterator[tuple[int
     line = 1
     try:
         for raw in reader:
-            cells = list(map(str.strip, raw))
-            while cells and not cells[-1]:
-                cells.pop()
+            cells = trimmed(raw)
             if separator == "\t" and reader.line_num > line and any("\t" in cell and "\n" in cell for cell in raw):
                 raise csv.Error("a quote runs on over several rows")
             if cells:
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        help = 'close the quote at the very end of its cell, and write a quote within a quoted cell twice: "a ""b"""'
-        raise _QuoteError(line, f"this row cannot be read: {error}", help) from None
+        raise _QuoteError(line, f"this row cannot be read: {error}", QUOTING_HELP) from None
 
 
 def _first_rows(text: str, separator: str, has_quoting: bool) -> Iterator[Row]:
@@ -140,8 +150,6 @@ def _first_rows(text: str, separator: str, has_quoting: bool) -> Iterator[Row]:
 
 def _fit(text: str, separator: str, headings: Headings) -> tuple[bool, int]:
     """How well the separator explains the first rows: it must divide a header, and then evenly."""
-    rows: list[Row] = []
-    with suppress(_QuoteError):  # the rows before it are kept
-        rows.extend(_first_rows(text[:_SAMPLE_CHARACTERS], separator, True))
+    rows = readable_rows(text, separator)
     width = headings.header_among(rows, separator).width if rows else 0
     return width > 1, sum(row.width == width for row in rows) if width > 1 else 0

@@ -9,7 +9,9 @@ from importlib import import_module
 from typing import NamedTuple, TypeAlias
 
 from ruledsl.errors import UsageError
-from ruledsl.formats.readers.source import Reader
+from ruledsl.formats.readers.fields import begins_with_header
+from ruledsl.formats.readers.source import Reader, as_characters
+from ruledsl.formats.workbooks import EXTENSIONS as WORKBOOK_EXTENSIONS
 
 # Tests the file's first 256 KB, unzipped and without a BOM, one character to a byte (or to a UTF-16 unit).
 Signature: TypeAlias = Callable[[str], object]
@@ -26,10 +28,16 @@ def _begins(pattern: str) -> Signature:
     return re.compile(pattern).match
 
 
+_WORKBOOK = r"(?s)PK\x03\x04(.{26}mimetypeapplication/vnd.oasis.opendocument.spreadsheet|(.*?PK\x03\x04)??.{26}xl/)"
+
 # Of two signatures that fit, the earlier wins.
 FORMATS = {
     "text": Format("text:read_text", (".txt", ".text", ".md")),
-    "jsonl": Format("jsonl:read_jsonl", (".jsonl", ".ndjson", ".json"), hint=_begins(r'\s*\{\s*("[^\n]*)?"text"\s*:')),
+    "jsonl": Format("jsonl:read_json", (".jsonl", ".ndjson"), hint=_begins(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')),
+    "json": Format("jsonl:read_json", (".json",)),
+    "csv": Format("delimited:read_csv", (".csv",), hint=begins_with_header),
+    "tsv": Format("delimited:read_tsv", (".tsv", ".tab")),
+    "parquet": Format("parquet:read_parquet", (".parquet", ".pq"), proof=_begins(r"PAR1[\x00\x15]")),
     "pdf": Format("pdf:read_pdf", (".pdf",), proof=_begins(r"\s*%PDF-\d\.\d[ \t]*[\r\n%]")),
     "word": Format(
         "word:read_word",
@@ -61,11 +69,12 @@ FORMATS = {
         hint=_begins(r"(?ms).{0,2000}?^<DOC[\s>]"),
     ),
     "muc": Format("muc:read_muc", proof=_begins(r"\s*[A-Z][A-Z0-9]*-MUC\d-\d+[ \t]*(\(.*\)[ \t]*)?[\r\n]")),
+    "excel": Format("excel:read_excel", WORKBOOK_EXTENSIONS, proof=_begins(_WORKBOOK)),
 }
 
 
-def format_of(path: str, head: bytes) -> str:
-    start = _as_characters(head)
+def format_of(path: str, head: bytes, otherwise: str = "text") -> str:
+    start = as_characters(head)
     for name, each in FORMATS.items():
         if each.proof and each.proof(start):
             return name
@@ -73,7 +82,7 @@ def format_of(path: str, head: bytes) -> str:
     for name, each in FORMATS.items():
         if extension in each.extensions:
             return name
-    return next((name for name, each in FORMATS.items() if each.hint and each.hint(start)), "text")
+    return next((name for name, each in FORMATS.items() if each.hint and each.hint(start)), otherwise)
 
 
 def check_format(name: str | None) -> None:
@@ -85,9 +94,3 @@ def reader_for(name: str) -> Reader:
     module, function = FORMATS[name].reader.split(":")
     reader: Reader = getattr(import_module(f"{__package__}.{module}"), function)
     return reader
-
-
-def _as_characters(head: bytes) -> str:
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return head.decode("utf-16", "replace")
-    return head.removeprefix(b"\xef\xbb\xbf").decode("latin-1")

@@ -74,5 +74,12 @@ class Source(NamedTuple):
             yield copy
 
 
+def as_characters(head: bytes) -> str:
+    """Enough of a decoding to look for ASCII marks."""
+    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return head.decode("utf-16", "replace")
+    return head.removeprefix(b"\xef\xbb\xbf").decode("latin-1")
+
+
 # It yields an error for a bad record and goes on, or raises `NotTextError` to give up the rest of the file.
 Reader: TypeAlias = Callable[[Source], Iterator[Document | DocumentError]]

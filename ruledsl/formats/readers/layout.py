@@ -1,0 +1,111 @@
+"""Makes documents of records, whether they were rows or objects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any, TypeAlias, TypeVar
+
+from ruledsl.documents import Document
+from ruledsl.errors import DocumentError
+from ruledsl.formats.headers import feature_name
+from ruledsl.formats.readers.fields import Sample, id_column, text_columns
+from ruledsl.formats.readers.source import Source
+
+# A record by its line or row. It is the reader's no longer, and becomes the document's metadata.
+Numbered: TypeAlias = tuple[int, dict[str, Any] | DocumentError]
+Item = TypeVar("Item")
+
+_SAMPLE_RECORDS = 200
+_SAMPLE_CHARACTERS = 2_000_000
+
+
+class Layout:
+    """What a file's columns are for."""
+
+    def __init__(self, sample: Sample, source: Source, may_guess_id: bool = True) -> None:
+        self.id = id_column(sample, source.options.id_column, may_guess_id) or "id"
+        self.texts = text_columns(sample, source.options.text_columns, self.id)
+        self._source = source
+        self._only_text = self.texts[0] if len(self.texts) == 1 else None
+        renamed = {feature_name(name): name for name in reversed(list(sample)) if name not in self.texts}
+        self._aliases = [(alias, name) for alias, name in renamed.items() if alias not in sample and alias != "id"]
+
+    def documents(self, records: Iterable[Numbered]) -> Iterator[Document | DocumentError]:
+        file_id, file_place = self._source.id, self._source.place
+        for number, record in records:
+            if isinstance(record, DocumentError):
+                yield record
+                continue
+            for alias, name in self._aliases:
+                if name in record:
+                    record.setdefault(alias, record[name])
+            own_id = record.pop("id", None) if self.id == "id" else record.get(self.id)
+            if own_id is None or own_id == "":
+                own_id = f"{file_id}-{number}"
+            elif not isinstance(own_id, (str, int)):
+                own_id = written(own_id)
+            text = record.get(self._only_text) if self._only_text else self._joined(record)
+            if not isinstance(text, str):
+                yield DocumentError(f"{file_place}:{number} (document {own_id}): {self._lack_of_text(record)}")
+                continue
+            for name in self.texts:
+                record.pop(name, None)
+            yield Document(own_id, text, record, record.pop("annotations", None) or (), f"{file_place}:{number}")
+
+    def _joined(self, record: dict[str, Any]) -> str | None:
+        """Each column is a paragraph."""
+        parts = [record[name] for name in self.texts if record.get(name) is not None]
+        if not parts or any(isinstance(part, list | dict) for part in parts):
+            return None
+        return "\n\n".join(filter(None, map(written, parts)))
+
+    def _lack_of_text(self, record: dict[str, Any]) -> str:
+        name = next((name for name in self.texts if isinstance(record.get(name), list | dict)), self.texts[0])
+        if name in record:
+            return f'"{name}" is not a string' + ", but null" * (record[name] is None)
+        return f'there is no "{name}"' + f", only {', '.join(map(repr, record))}" * bool(record)
+
+
+def documents_of_objects(records: Iterator[Numbered], source: Source) -> Iterator[Document | DocumentError]:
+    """For records that each have their own keys, and may be nested."""
+    options = source.options
+    if paths := [name for name in (*options.text_columns, options.id_column) if name and "." in name]:
+        records = _with_nested(records, paths)
+    first = sampled(records)
+    objects = [record for _, record in first if isinstance(record, dict)]
+    sample: dict[str, list[object]] = {}
+    for record in objects:
+        for name, value in record.items():
+            sample.setdefault(name, []).append(value)
+    if not objects:  # nothing to go by
+        sample = {name: [] for name in (*(options.text_columns or ["text"]), options.id_column or "id")}
+    yield from Layout(sample, source, may_guess_id="text" not in sample).documents(chain(first, records))
+
+
+def sampled(records: Iterator[tuple[int, Item]]) -> list[tuple[int, Item]]:
+    """Takes the first records, and fewer of them if they are large."""
+    first, size = [], 0
+    for number, record in records:
+        first.append((number, record))
+        values = record.values() if isinstance(record, dict) else record if isinstance(record, list) else ()
+        size += sum(len(value) for value in values if isinstance(value, str))
+        if len(first) == _SAMPLE_RECORDS or (size > _SAMPLE_CHARACTERS and len(first) > 4):
+            break
+    return first
+
+
+def written(value: object) -> str:
+    """Spreadsheets and data frames hold the number 7 as 7.0."""
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def _with_nested(records: Iterator[Numbered], paths: list[str]) -> Iterator[Numbered]:
+    for number, record in records:
+        for path in paths:
+            value: object = record
+            for name in path.split("."):
+                value = value.get(name) if isinstance(value, Mapping) else None
+            if value is not None and isinstance(record, dict):
+                record.setdefault(path, value)
+        yield number, record
