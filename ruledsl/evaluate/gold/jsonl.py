@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
 
 from ruledsl.errors import DocumentError
 from ruledsl.evaluate.gold.file import GoldFile, LabelError
+from ruledsl.evaluate.gold.muc4 import TEMPLATE_TYPE
 from ruledsl.evaluate.gold.offsets import check_extent
 from ruledsl.evaluate.labels import Labelled, LabelledFill, LabelledSpan, LabelledTemplate, Value
 from ruledsl.results import Result, Scalar
 
 _SHAPE = '{"id": ..., "text": ..., "annotations": [...], "templates": [...]}'
 _NOT_METADATA = {"text", *Result.__struct_fields__}
-_GTT_ROLES = {"PerpInd": "perp_ind", "PerpOrg": "perp_org", "Target": "target", "Victim": "victim", "Weapon": "weapon"}
+_GTT_ROLES = {  # named as in the answer keys, so that one ruleset scores against both
+    "PerpInd": "perp_individual_id",
+    "PerpOrg": "perp_organization_id",
+    "Target": "phys_tgt_id",
+    "Victim": "hum_tgt_name",
+    "Weapon": "incident_instrument_id",
+}
 
 
 class _Span(msgspec.Struct, gc=False):
@@ -26,6 +33,7 @@ class _Span(msgspec.Struct, gc=False):
     text: str | None = None
     optional: bool = False
     rule: str = ""
+    features: dict[str, Any] | None = None
 
 
 class _Record(msgspec.Struct):
@@ -62,19 +70,25 @@ def read_jsonl(file: GoldFile) -> Iterator[Labelled]:
         if not line.strip():
             continue
         try:
-            record = msgspec.json.decode(line.removeprefix("\ufeff"), type=dict[str, Any])
+            record = msgspec.json.decode(line, type=dict[str, Any])
         except (ValueError, RecursionError) as error:
             raise file.fault(number, f"expected one {_SHAPE} a line, and not an array or indented: {error}") from None
-        try:
-            document = _gtt(record) if "doctext" in record else _document(record, f"{file.source.id}-{number}")
-        except (LabelError, msgspec.ValidationError, RecursionError) as error:
-            raise file.fault(number, error) from None
-        document.place, keys = file.place(number), list(record)
+        document, keys = read_record(record, f"{file.source.id}-{number}", file.place(number)), list(record)
         has_labels = has_labels or document.spans is not None or document.templates is not None
         yield document
     if keys is not None and not has_labels:
         found = ", ".join(map(repr, keys))
         raise DocumentError(f'{file.source.place}: no line has "annotations" or "templates"; the last has {found}')
+
+
+def read_record(record: Mapping[str, Any], default_id: str, place: str = "") -> Labelled:
+    """What one line holds."""
+    try:
+        document = _gtt(dict(record)) if "doctext" in record else _document(dict(record), default_id)
+    except (LabelError, msgspec.ValidationError, RecursionError) as error:
+        raise DocumentError(f"{place or default_id}: {error}") from None
+    document.place = place
+    return document
 
 
 def _document(record: dict[str, Any], default_id: str) -> Labelled:
@@ -88,7 +102,9 @@ def _document(record: dict[str, Any], default_id: str) -> Labelled:
         document.spans = []
         for number, span in enumerate(parts.annotations, 1):
             check_extent(parts.text, span.start, span.end, span.text, f"annotation {number}")
-            document.spans.append(LabelledSpan(span.type, span.start, span.end, span.optional, span.rule))
+            document.spans.append(
+                LabelledSpan(span.type, span.start, span.end, span.optional, span.rule, (), span.text, span.features)
+            )
     if parts.templates is not None:
         document.templates = []
         for number, template in enumerate(_as_list(parts.templates), 1):
@@ -146,12 +162,16 @@ def _gtt(record: dict[str, Any]) -> Labelled:
         slots = {}
         for role, given in roles.items():
             if isinstance(given, str):
-                fills = [LabelledFill([Value(kind.upper()) for kind in given.split(" / ")])]
+                fills = [LabelledFill([Value(kind.upper(), is_quoted=False) for kind in given.split(" / ")])]
             else:
-                fills = [LabelledFill([Value(mention) for mention, _ in entity]) for entity in given if entity]
+                fills = [
+                    LabelledFill([Value(mention, is_quoted=True) for mention, _ in entity])
+                    for entity in given
+                    if entity
+                ]
             if fills:
                 slots[_GTT_ROLES.get(role, role)] = fills
-        templates.append(LabelledTemplate("Incident", slots))
+        templates.append(LabelledTemplate(TEMPLATE_TYPE, slots))
     return Labelled(parts.docid, parts.doctext, templates=templates)
 
 

@@ -1,0 +1,40 @@
+"""Tells a file's format of gold from its name and its beginning."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Set
+
+from ruledsl.evaluate.gold import muc, muc4
+from ruledsl.evaluate.gold.inline_tags import label_tags
+from ruledsl.evaluate.gold.iob_columns import find_columns, sample_rows
+
+_EXTENSIONS = {
+    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "iob": (".iob", ".iob1", ".iob2", ".bio", ".bioes", ".bilou", ".conll"),
+    "brat": (".ann",),
+    "muc": (".muc",),
+    "muc4": (".muc4",),
+}
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+
+
+def extension_of(path: str) -> str:
+    return os.path.splitext(path.lower().removesuffix(".gz"))[1]
+
+
+def format_of(path: str, head: str, tags: Set[str]) -> str | None:
+    """None for a file that shows no labels."""
+    if _JSON.match(head):
+        return "jsonl"
+    if muc4.FIRST_SLOT.search(head):
+        return "muc4"
+    if muc.HEADER.search(head):
+        return "muc"
+    for name, extensions in _EXTENSIONS.items():
+        if extension_of(path) in extensions:
+            return name
+    if find_columns(sample_rows(head.splitlines())):
+        return "iob"
+    return "inline" if any(label_tags(head, tags)) else None

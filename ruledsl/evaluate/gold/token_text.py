@@ -1,0 +1,48 @@
+"""Gives a sentence of tokens a text, and each token its extent in it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+Extents = list[tuple[int, int]]
+
+_TREEBANK_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_JOINS_LEFT = re.compile(r"[.,;:!?%)\]}”’»]+|''?|n['’]t|['’](?:s|d|m|re|ve|ll)|[\"'][.,;:)]+", re.IGNORECASE)
+_JOINS_RIGHT = re.compile(r"[(\[{“‘«¿¡`]+\"?")
+_BEFORE_NUMBER = re.compile(r"[A-Z]{0,2}\$|[#£€¥]")
+_SPACE = re.compile(r"\s*")
+
+
+def extents_in(text: str, tokens: Sequence[str]) -> Extents | None:
+    """None unless the text is these tokens and white space."""
+    extents, end = [], 0
+    for token in tokens:
+        start = space.end() if (space := _SPACE.match(text, end)) else end
+        if not text.startswith(token, start):
+            return None
+        end = start + len(token)
+        extents.append((start, end))
+    return extents
+
+
+def rebuilt(tokens: Sequence[str]) -> tuple[str, Extents]:
+    """Spaced as a writer would, since rules can tell `$5` from `$ 5`."""
+    pieces: list[str] = []
+    extents: Extents = []
+    before, end, is_quoting, is_open = "", 0, False, True
+    for written in tokens:
+        token = _TREEBANK_ESCAPES.get(written) or written.replace("\\/", "/")
+        if token == '"':
+            joins = is_quoting
+        elif token.startswith("."):  # after an abbreviation it would make ".."
+            joins = token == "." and not before.endswith(".")
+        else:
+            joins = bool(_JOINS_LEFT.fullmatch(token) or (token[0].isdigit() and _BEFORE_NUMBER.fullmatch(before)))
+        gap = "" if joins or is_open else " "
+        pieces += gap, token
+        end += len(gap) + len(token)
+        extents.append((end - len(token), end))
+        is_quoting ^= token.count('"') % 2 == 1
+        before, is_open = token, is_quoting if token == '"' else bool(_JOINS_RIGHT.fullmatch(token))
+    return "".join(pieces), extents
