@@ -1,5 +1,7 @@
 """A compiler and engine for information-extraction rules."""
 
+from typing import TYPE_CHECKING
+
 from ruledsl.documents import Document
 from ruledsl.errors import CompileError, DocumentError, Error, LimitError, LoadError, UsageError
 from ruledsl.limits import Limits
@@ -9,6 +11,9 @@ from ruledsl.report import Report
 from ruledsl.results import Annotation, Entity, Fact, Fill, Result, Template
 from ruledsl.ruleset import Ruleset
 from ruledsl.version import IS_COMPILED, __version__
+
+if TYPE_CHECKING:
+    from ruledsl.evaluate.scoring import score
 
 __all__ = [
     "IS_COMPILED",
@@ -33,4 +38,14 @@ __all__ = [
     "compile_file",
     "load",
     "read",
+    "score",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Loading and running rules should not pay for importing the scorer."""
+    if name == "score":
+        from ruledsl.evaluate.scoring import score
+
+        return score
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

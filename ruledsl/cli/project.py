@@ -32,6 +32,7 @@ class Project(msgspec.Struct, forbid_unknown_fields=True):
     input_format: str | None = None
     text_column: str | list[str] = []
     id_column: str | None = None
+    gold: str | list[str] = []
     output: str | None = None
     format: str | None = None
     table: str | None = None
@@ -41,6 +42,9 @@ class Project(msgspec.Struct, forbid_unknown_fields=True):
 
     def inputs(self) -> list[str]:
         return [self.input] if isinstance(self.input, str) else self.input
+
+    def gold_paths(self) -> list[str]:
+        return [self.gold] if isinstance(self.gold, str) else self.gold
 
     def input_options(self, given: InputOptions) -> InputOptions:
         """Its own, and over them those of the command line."""
@@ -133,5 +137,6 @@ def _read(file: Path) -> Project | None:
     project.compiled = beside(str(project.compiled_path()))
     project.rules = project.rules if names_shipped(project.rules) else beside(project.rules)
     project.input = [beside(path) for path in project.inputs()]
+    project.gold = [beside(path) for path in project.gold_paths()]
     project.output = project.output and beside(project.output)
     return project

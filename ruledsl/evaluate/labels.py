@@ -61,7 +61,10 @@ class Labelled(msgspec.Struct):
 
 
 def labelled_result(result: Result, text: str | None = None, place: str = "") -> Labelled:
-    spans = [LabelledSpan(each.type, each.start, each.end, rule=each.rule) for each in result.annotations]
+    spans = [
+        LabelledSpan(it.type, it.start, it.end, rule=it.rule, text=it.text, features=dict(it.features) or None)
+        for it in result.annotations
+    ]
     templates = [_template(each.type, each.slots) for each in result.templates]
     return Labelled(result.id, text, spans, templates, place=place)
 

@@ -1,0 +1,208 @@
+"""`ruledsl score`."""
+
+from __future__ import annotations
+
+import glob
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+import click
+import msgspec
+
+from ruledsl.cli.corpus import context_option, runnable, warn
+from ruledsl.cli.input_options import with_input_options
+from ruledsl.cli.project import Project, find_project, limit_option, project_for
+from ruledsl.cli.score_report import examples_of, report
+from ruledsl.cli.terminal import FAULT, say
+from ruledsl.debugging.showing import as_json, visible
+from ruledsl.documents import Document
+from ruledsl.errors import DocumentError, UsageError
+from ruledsl.evaluate.gold import GOLD_FORMATS
+from ruledsl.evaluate.scores import Match, Mistake, Scores, Settings
+from ruledsl.evaluate.scoring import Scoring
+from ruledsl.evaluate.sides import is_rules
+from ruledsl.evaluate.texts import file_of
+from ruledsl.formats.inputs import find_inputs, read_documents
+from ruledsl.formats.readers.source import InputOptions
+from ruledsl.limits import Limits
+
+_USUAL_EXAMPLES = {"text": 3, "json": None}
+_MOST_FAILURES_SHOWN = 20
+_LONGEST_AT = 60
+
+
+def _examples(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
+    if given is not None and given != "all" and not (given.isascii() and given.isdigit()):
+        raise click.BadParameter("give a number, or `all`")
+    return given
+
+
+def _percent(_: click.Context, __: click.Parameter, given: str | None) -> float | None:
+    if given is None:
+        return None
+    value: float = click.FLOAT(given.removesuffix("%"))
+    if not 0 <= value <= 100:
+        raise click.BadParameter("give a percentage, from 0 to 100")
+    if 0 < value <= 1 and not given.endswith("%"):
+        raise click.BadParameter(f"it is a percentage: write {value * 100:g}, or {given}% if you mean so little")
+    return value
+
+
+def _renames(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> list[tuple[str, str]]:
+    pairs = [pair.partition("=") for each in given for pair in each.split(",")]
+    if not all(gold.strip() and ours.strip() for gold, _, ours in pairs):
+        raise click.BadParameter("write the gold's name and then ours, as in ORG=Company")
+    return [(gold.strip(), ours.strip()) for gold, _, ours in pairs]
+
+
+@click.command("score")
+@click.argument("arguments", nargs=-1, metavar="[RULES | RESULTS] [GOLD]...")
+@click.option("--match", type=click.Choice(get_args(Match)), default="exact", show_default=True)
+@click.option("--once", is_flag=True, help="Count each name once a document, and not at every occurrence.")
+@click.option("--anaphors", is_flag=True, help="Count resolved pronouns and descriptions that the gold lacks as false.")
+@click.option("--types", metavar="NAME,...", multiple=True, help="Score only these types, or slots such as Job.post.")
+@click.option("--ignore", metavar="NAME,...", multiple=True, help="Leave out these types or slots.")
+@click.option("--map", "renames", metavar="GOLD=OURS", multiple=True, callback=_renames, help="Match up two names.")
+@click.option(
+    "--input", "inputs", metavar="INPUT", multiple=True, help="The texts of gold that has none. May be repeated."
+)
+@click.option("--gold-format", type=click.Choice(GOLD_FORMATS), help="[default: recognised for each file]")
+@click.option("--results-format", type=click.Choice(GOLD_FORMATS), help="[default: recognised for each file]")
+@click.option("--fail-under", metavar="PERCENT", callback=_percent, help="Exit with 1 if the total F1 is below this.")
+@click.option(
+    "--examples",
+    metavar="N|all",
+    callback=_examples,
+    help="List this many misses and false hits for each type and slot. [default: 3; as JSON, all]",
+)
+@click.option("--format", "output_format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option("--dump", metavar="ID", help="Only write this document as the rules get it, for `ruledsl explain`.")
+@click.option("-j", "--jobs", type=int, help="Use this many processes. [default: 1]")
+@context_option
+@limit_option
+@with_input_options
+def command(
+    arguments: tuple[str, ...],
+    match: Match,
+    once: bool,
+    anaphors: bool,
+    types: tuple[str, ...],
+    ignore: tuple[str, ...],
+    renames: list[tuple[str, str]],
+    inputs: tuple[str, ...],
+    gold_format: str | None,
+    results_format: str | None,
+    fail_under: float | None,
+    examples: str | None,
+    output_format: str,
+    dump: str | None,
+    jobs: int | None,
+    context: int,
+    limit_settings: tuple[str, ...],
+    input_options: InputOptions,
+) -> None:
+    """Score RULES, or saved RESULTS, against GOLD: precision, recall and F1, and each miss and false hit."""
+    project, results, gold = _sides(arguments)
+    limits, options = project.limits_with(limit_settings), project.input_options(input_options)
+    scoring = Scoring(
+        results or runnable(project.open_rules(limits)),
+        gold,
+        inputs=_documents(inputs, limits, options) if inputs else None,
+        usual_inputs=_documents(project.inputs(), limits, options) if project.inputs() else None,
+        types=types,
+        ignore=ignore,
+        renames=renames,
+        gold_format=gold_format,
+        results_format=results_format,
+        limits=limits,
+    )
+    if dump is not None:
+        return _dump(scoring, dump)
+    most = None if examples == "all" else int(examples) if examples else _USUAL_EXAMPLES[output_format]
+    scores = scoring.scores(Settings(match, once, anaphors, most != 0, context), project.jobs if jobs is None else jobs)
+    listed = examples_of(scores, most)
+    if not results:
+        _add_commands(listed, scoring, project.rules, list(arguments))
+    if output_format == "json":
+        click.echo(as_json(msgspec.structs.replace(scores, mistakes=listed).to_dict()))
+    else:
+        click.echo("\n".join(report(scores, most)))
+    _conclude(scores, fail_under)
+
+
+def _sides(arguments: Sequence[str]) -> tuple[Project, str | None, list[str]]:
+    """The project, the saved results if any, and the gold. A lone argument that is not rules is gold."""
+    first, *gold = arguments or [""]
+    is_path = first == "-" or os.path.exists(first) or glob.has_magic(first) or "." in os.path.basename(first)
+    if first and (is_rules(first) or not is_path):
+        project = (
+            Project(first)
+            if gold
+            else msgspec.structs.replace(find_project() or Project(""), rules=first, compiled=None)
+        )
+    elif gold:
+        return Project(""), first, gold
+    else:
+        project, gold = project_for(None), list(arguments)
+    if not (gold := gold or project.gold_paths()):
+        raise UsageError("no GOLD was given: name its files or folder, or set `gold` in ruledsl.toml")
+    return project, None, gold
+
+
+def _documents(inputs: Sequence[str], limits: Limits, options: InputOptions) -> Iterator[Document | DocumentError]:
+    yield from read_documents(find_inputs(inputs), limits, warn, options)
+
+
+def _dump(scoring: Scoring, wanted: str) -> None:
+    documents = [scoring.document_of(each) for each in scoring.gold if str(each.id) == wanted]
+    if not documents:
+        raise UsageError(f"the gold has no document `{wanted}`")
+    for each in documents:
+        if isinstance(each, DocumentError):
+            raise each
+        click.echo(as_json({"id": each.id, "text": each.text, **each.metadata, "annotations": each.annotations}))
+
+
+def _add_commands(mistakes: list[Mistake], scoring: Scoring, rules: str, arguments: list[str]) -> None:
+    """`explain` reads JSONL gold as it is. Any other gold reaches it through `--dump`, with the same options."""
+    context = click.get_current_context()
+    dump = ["ruledsl", "score", *arguments]
+    for parameter in context.command.params:
+        if parameter.name in ("inputs", "gold_format", "input_format", "text_column", "id_column"):
+            given = context.params[parameter.name] or ()
+            dump += [word for it in ([given] if isinstance(given, str) else given) for word in (parameter.opts[0], it)]
+    if scoring.gives_annotations:
+        dump += [word for name in ("types", "ignore") for it in context.params[name] for word in (f"--{name}", it)]
+        dump += [word for pair in context.params["renames"] for word in ("--map", "=".join(pair))]
+    is_plain = scoring.has_own_texts and not scoring.gives_annotations
+    files = {each.id: file_of(each) for each in scoring.gold}
+    for miss in mistakes:
+        if miss.kind == "miss" and (subject := scoring.subject_of(miss)):
+            question = ["--why-not", subject]
+            if words := miss.evidence.strip()[:_LONGEST_AT].splitlines():
+                question += ["--at", words[0].strip()]
+            if is_plain and files[miss.document].endswith((".jsonl", ".jsonl.gz")):
+                words = ["ruledsl", "explain", rules, files[miss.document], "--document", str(miss.document), *question]
+                miss.explain = shlex.join(words)
+            elif "-" not in dump:
+                halves = [*dump, "--dump", str(miss.document)], ["ruledsl", "explain", rules, "-", *question]
+                miss.explain = " | ".join(map(shlex.join, halves))
+
+
+def _conclude(scores: Scores, fail_under: float | None) -> None:
+    for note in scores.notes:
+        say("note", visible(note))
+    for failure in scores.failures[:_MOST_FAILURES_SHOWN]:
+        say("error", visible(failure))
+    if scores.failures:
+        say(
+            "error",
+            f"{len(scores.failures):,} of {scores.documents:,} documents failed, and their gold counts as missed",
+        )
+    is_too_low = fail_under is not None and scores.micro.f1 < fail_under
+    if is_too_low:
+        say("error", f"the total F1, {scores.micro.f1:.6g}, is under {fail_under:g}")
+    if is_too_low or scores.failures:
+        raise SystemExit(FAULT)

@@ -1,0 +1,137 @@
+"""Scores as a terminal shows them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import click
+
+from ruledsl.cli.terminal import counted
+from ruledsl.debugging.showing import on_one_line, shortened, table, visible
+from ruledsl.evaluate.scores import Counts, Measures, Mistake, Scores, mean, total
+
+_COLUMNS = ("Precision", "Recall", "F1", "Gold", "Found", "Correct", "Missed", "False")
+_MARKS = {"miss": ("missed", "red"), "false_hit": ("false ", "yellow")}
+_MOST_RULES = 10
+_LONGEST_SHOWN = 80
+
+_Row = tuple[list[str], str]  # cells, and a style
+
+
+def report(scores: Scores, examples: int | None) -> Iterator[str]:
+    """The table comes last, where a terminal leaves it in view. With `examples` None, every mistake is listed."""
+    if examples != 0:
+        yield from _mistakes(scores, examples)
+        yield from _rules(scores, None if examples is None else _MOST_RULES)
+    rows = list(_rows(scores))
+    for line, (_, style) in zip(table([cells for cells, _ in rows], "<" + ">" * len(_COLUMNS)), rows, strict=True):
+        yield click.style(line, bold=style == "bold" or None, dim=style == "dim" or None) if style else line
+    counting = "once a document" if scores.once else "every occurrence"
+    yield click.style(f"\n{counted(scores.documents, 'document')}; {scores.match} match; {counting}", dim=True)
+
+
+def _rows(scores: Scores) -> Iterator[_Row]:
+    gap: _Row = [""] * (1 + len(_COLUMNS)), ""
+    slots = [counts for rows in scores.slots.values() for counts in rows.values()]
+    is_mixed = bool(scores.annotations and scores.slots)
+    if scores.annotations:
+        yield ["Annotations", *_COLUMNS], "bold"
+        yield from ((_cells(f"  {name}", counts), "") for name, counts in scores.annotations.items())
+        yield from [(_cells("  all annotations", total(scores.annotations.values())), "dim"), gap] * is_mixed
+    if scores.slots:
+        yield ["Templates", *_COLUMNS], "bold"
+        for name, counts in scores.templates.items():
+            yield _cells(f"  {name}", counts), ""
+            yield from ((_cells(f"    {slot}", each), "") for slot, each in scores.slots[name].items())
+            yield _cells("    (whole templates)", scores.whole_templates[name]), "dim"
+        yield from [(_cells("  all slots", total(slots)), "dim")] * (is_mixed and len(scores.slots) > 1)
+    yield gap
+    yield _cells("Total (micro)", scores.micro), "bold"
+    yield ["Mean (macro)", *_percentages(mean([*scores.annotations.values(), *slots])), *[""] * 5], ""
+
+
+def _cells(name: str, counts: Counts) -> list[str]:
+    defined = counts.found, counts.gold, counts.found + counts.gold
+    measures = [each if is_defined else "-" for each, is_defined in zip(_percentages(counts), defined, strict=True)]
+    numbers = counts.gold, counts.found, counts.correct, counts.missed, counts.false_hits
+    return [visible(name), *measures, *[f"{number:,}" for number in numbers]]
+
+
+def _percentages(measures: Counts | Measures) -> list[str]:
+    """Only a perfect score shows as 100."""
+    values = measures.precision, measures.recall, measures.f1
+    return [f"{min(value, 99.9) if value < 100 else value:.1f}" for value in values]
+
+
+def _mistakes(scores: Scores, examples: int | None) -> Iterator[str]:
+    for name, misses, false_hits in _groups(scores):
+        title = click.style(visible(name), bold=True)
+        yield f"{title}: {len(misses):,} missed, {counted(len(false_hits), 'false hit')}"
+        shown = [*_sample(misses, examples), *_sample(false_hits, examples)]
+        for mistake in shown:
+            yield from _lines(mistake)
+        if unshown := len(misses) + len(false_hits) - len(shown):
+            yield click.style(f"  and {unshown:,} more; `--examples all` lists them", dim=True)
+        yield ""
+
+
+def _groups(scores: Scores) -> Iterator[tuple[str, list[Mistake], list[Mistake]]]:
+    """The misses and false hits of each type and slot, the most first."""
+    groups: defaultdict[str, list[Mistake]] = defaultdict(list)
+    for mistake in scores.mistakes:
+        groups[mistake.type + (f".{mistake.slot}" if mistake.slot else "")].append(mistake)
+    for name, mistakes in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
+        misses, false_hits = ([each for each in mistakes if each.kind == kind] for kind in _MARKS)
+        yield name, misses, false_hits
+
+
+def examples_of(scores: Scores, most: int | None) -> list[Mistake]:
+    """The mistakes that are listed."""
+    if most is None:
+        return scores.mistakes
+    return [each for _, *kinds in _groups(scores) for mistakes in kinds for each in _sample(mistakes, most)]
+
+
+def _sample(mistakes: list[Mistake], most: int | None) -> list[Mistake]:
+    """Spread over the corpus, since the first few tend to be one mistake in one document."""
+    if most is None or len(mistakes) <= most:
+        return mistakes
+    return [mistakes[number * len(mistakes) // most] for number in range(most)]
+
+
+def _lines(mistake: Mistake) -> Iterator[str]:
+    mark, colour = _MARKS[mistake.kind]
+    instead, rule = _short(mistake.instead), visible(mistake.rule)
+    if mistake.kind == "miss":
+        causes = [f"{rule + ' made' if rule else 'found'} {instead} instead"] * bool(instead)
+    else:
+        causes = [f"made by {rule}"] * bool(rule) + [f"the gold has {instead}"] * bool(instead)
+    yield f'  {click.style(mark, fg=colour)} "{_short(mistake.text)}"' + f": {'; '.join(causes)}" * bool(causes)
+    place = click.style(
+        on_one_line(f"in {mistake.document}" + f": {mistake.before}" * bool(mistake.evidence)), dim=True
+    )
+    if mistake.evidence:
+        place += f"[{_short(mistake.evidence)}]{click.style(on_one_line(mistake.after).rstrip(), dim=True)}"
+    yield f"         {place}"
+    if mistake.explain and not mistake.rule:
+        yield f"         {click.style('why not:', dim=True)} {visible(mistake.explain)}"
+
+
+def _rules(scores: Scores, most: int | None) -> Iterator[str]:
+    blamed = [each for each in scores.rules if each.false_hits or each.missed]
+    if not blamed:
+        return
+    rows = [["Mistakes by rule", "Correct", "False", "Missed"]]
+    rows += [
+        [f"  {visible(it.rule)}", f"{it.correct:,}", f"{it.false_hits:,}", f"{it.missed:,}"] for it in blamed[:most]
+    ]
+    heading, *lines = table(rows, "<>>>")
+    yield from [click.style(heading, bold=True), *lines]
+    if len(blamed) > len(lines):
+        yield click.style(f"  and {counted(len(blamed) - len(lines), 'more rule')}", dim=True)
+    yield ""
+
+
+def _short(text: str) -> str:
+    return on_one_line(shortened(text, _LONGEST_SHOWN))

@@ -1,0 +1,149 @@
+"""Brings together the two sides of each document, and makes sure that they speak of the same text."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+import msgspec
+
+from ruledsl.errors import DocumentError, UsageError
+from ruledsl.evaluate.labels import Labelled, LabelledSpan
+
+Note = Callable[[str], object]
+
+_NOT_IN_POINTERS = re.compile(r"[\s<>\x00-\x1f\x7f-\x9f]")
+_VISIBLE = re.compile(r"\S")
+_MOST_NAMED = 3
+
+
+class _Identified(Protocol):
+    @property
+    def id(self) -> str | int: ...
+    @property
+    def place(self) -> str: ...
+
+
+Item = TypeVar("Item", bound=_Identified)
+
+
+class Pair(NamedTuple):
+    gold: Labelled
+    found: Labelled | DocumentError
+
+
+def id_key(document: _Identified) -> str:
+    """7 is "7", and `a b` is the `a_b` that MUC output makes of it."""
+    return _NOT_IN_POINTERS.sub("_", str(document.id))
+
+
+def some_of(documents: Sequence[_Identified]) -> str:
+    """How many there are, and the first few ids."""
+    ids = ", ".join(str(each.id) for each in documents[:_MOST_NAMED]) + ", ..." * (len(documents) > _MOST_NAMED)
+    return f"{len(documents):,} document{'s' * (len(documents) != 1)} ({ids})"
+
+
+def label_of(document: Labelled) -> str:
+    return document.as_document().label()
+
+
+def by_id(documents: Iterable[Item], side: str) -> dict[str, Item]:
+    indexed: dict[str, Item] = {}
+    for document in documents:
+        if (first := indexed.get(key := id_key(document))) is not None:
+            places = f" ({first.place} and {document.place})" if first.place else ""
+            raise UsageError(f"the id `{document.id}` occurs twice in {side}{places}, so documents cannot be paired")
+        indexed[key] = document
+    return indexed
+
+
+def repeated(documents: list[Labelled]) -> list[Labelled]:
+    counts = Counter(map(id_key, documents))
+    return [document for document in documents if counts.pop(id_key(document), 0) > 1]
+
+
+def unlisted(gold: list[Labelled], others: Sequence[_Identified], side: str, note: Note) -> list[Labelled]:
+    """The gold for documents that it does not list: empty if its format omits such, and otherwise unknown."""
+    if not others:
+        return []
+    if not all(each.omits_empty for each in gold):
+        note(f"left out, since only {side} has them and the gold does not: {some_of(others)}")
+        return []
+    note(f"the gold lists no template for {some_of(others)}, so any found there is a false hit")
+    return [Labelled(each.id, templates=[], place=each.place) for each in others]
+
+
+def pair_results(gold: list[Labelled], results: list[Labelled], note: Note) -> list[Pair]:
+    if list(map(id_key, gold)) == list(map(id_key, results)):
+        return [_checked(*each) for each in zip(gold, results, strict=True)]
+    golds, founds = by_id(gold, "the gold"), by_id(results, "the results")
+    if founds and golds.keys().isdisjoint(founds):
+        if len(gold) == len(results) and all(map(_has_same_text, gold, results)):
+            note("the two sides have different ids but the same texts, so documents are paired in order")
+            return [_checked(*each) for each in zip(gold, results, strict=True)]
+        if not all(each.omits_empty for each in (*gold, *results)):
+            raise UsageError(f"no id is on both sides: the gold has {some_of(gold)}, the results {some_of(results)}")
+    absent = [each for key, each in golds.items() if key not in founds]
+    if results and all(each.omits_empty for each in results):
+        absent = [each for each in absent if each.templates]
+    if absent:
+        note(f"the results have nothing for {some_of(absent)}, so all the gold there is missed")
+    extra = unlisted(gold, [each for key, each in founds.items() if key not in golds], "the results' side", note)
+    return [_checked(each, founds.get(id_key(each)) or Labelled(each.id)) for each in (*gold, *extra)]
+
+
+def check_quotes(spans: Iterable[LabelledSpan], text: str, whose: str) -> None:
+    for span in spans:
+        if span.end > len(text):
+            raise DocumentError(f"{whose} has a span that ends at {span.end}, in a text of {len(text):,} characters")
+        if span.text is not None and span.text != (covered := text[span.start : span.end]):
+            raise DocumentError(
+                f"{whose} has {span.text[:60]!r} from {span.start} to {span.end}, where the text has {covered[:60]!r}"
+            )
+
+
+def _checked(gold: Labelled, found: Labelled) -> Pair:
+    try:
+        if gold.spans is None or not found.spans or gold.text == found.text:
+            return Pair(gold, found)
+        if found.text is None:
+            check_quotes(found.spans, gold.text or "", "the result")
+        elif gold.text is None:
+            check_quotes(gold.spans, found.text, "the gold")
+        else:
+            found = _moved(found, gold.text)
+        return Pair(gold, found)
+    except DocumentError as error:
+        return Pair(gold, DocumentError(f"{label_of(gold)}: the two sides are not of the same text: {error}"))
+
+
+def _has_same_text(gold: Labelled, found: Labelled) -> bool:
+    return gold.text is not None and found.text is not None and _squeezed(gold.text) == _squeezed(found.text)
+
+
+def _moved(found: Labelled, text: str) -> Labelled:
+    """With its spans' offsets in a text that differs only in white space, as a tokenized one does."""
+    ours, theirs = _squeezed(found.text or ""), _squeezed(text)
+    if ours != theirs:
+        at = next(
+            (n for n, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), min(len(ours), len(theirs))
+        )
+        raise DocumentError(f"the result has {ours[at : at + 20]!r} where the gold has {theirs[at : at + 20]!r}")
+    old, new = ([each.start() for each in _VISIBLE.finditer(it)] for it in (found.text or "", text))
+
+    def moved(start: int, end: int) -> tuple[int, int]:
+        first, last = bisect_left(old, start), bisect_left(old, end)
+        return (new[first], new[last - 1] + 1) if first < last else (0, 0)
+
+    spans = []
+    for span in found.spans or ():
+        (start, end), *others = [moved(*each) for each in ((span.start, span.end), *span.alternatives)]
+        spans.append(msgspec.structs.replace(span, start=start, end=end, alternatives=tuple(others)))
+    return msgspec.structs.replace(found, spans=spans)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
