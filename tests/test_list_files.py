@@ -1,8 +1,10 @@
 """Lists and tables as people save them give the clean file's result, or a message that names the cause."""
 
 import pytest
+from sample_tables import workbook
 
 import ruledsl
+from ruledsl.loading import compile_sources, is_up_to_date
 
 TEXT = "Name, country and report: Acme, Inc. met Zoë Café in São Paulo."
 CLEAN = 'name,country,staff\n"Acme, Inc.",Peru,1200\nZoë Café,España,0.5\n'
@@ -155,6 +157,11 @@ def test_a_faulty_or_ambiguous_table_is_refused(read, content, line, cause):
     [
         ("x.csv", "Aspirin\nCodeine\n", 1),
         ("x.csv", "aspirin\ncodeine\n", 1),
+        ("x.csv", "peru,lima\nchile,santiago\n", 1),
+        ("x.csv", "IBM\nAcme\n", 1),
+        ("x.csv", "IBM,Armonk\nAcme,Lima\n", 1),
+        ("x.csv", "eBay\nAcme\n", 1),
+        ("x.csv", "Target\nAcme\n", 1),
         ("x.csv", "Peru,Lima\nChile,Santiago\n", 1),
         ("x.csv", "Acme, Inc.\nBeta, Ltd.\n", 1),
         ("x.csv", "id,name\n1,Ana\n2,Bo\n", 1),
@@ -199,3 +206,57 @@ def test_removing_entries_keeps_the_features_of_the_others(compile_with):
     rules = compile_with(source, "x.csv", 'name,country\n"Acme, Inc.",Peru\nZoë Café,España\n"Ac me, Inc.",Chile\n')
     found = [(each.text, each.features["country"]) for each in rules.extract(TEXT + " Ac me, Inc.").annotations]
     assert (found, rules.warnings) == ([("Zoë Café", "España"), ("Ac me, Inc.", "Chile")], [])
+
+
+@pytest.mark.parametrize(
+    ("content", "features"),
+    [("Medicine,Dose\nZoë Café,5\n", []), ("firm,sector\nZoë Café,food\n", []), ("verb,tense\nmet,past\n", ["tense"])],
+)
+def test_an_unusual_header_is_known_by_its_columns_or_by_the_rules(read, content, features):
+    found, warnings = read("x.csv", content, features)
+    assert (len(found), warnings) == (1, [])
+
+
+ROWS = [["name", "country", "staff"], ["Acme, Inc.", "Peru", 1200], ["Zoë Café", "España", 0.5]]
+
+
+@pytest.mark.parametrize(
+    "sheets",
+    [
+        {"Sheet1": ROWS},
+        {"Sheet1": [[], ["Our report"], [], *ROWS[:2], [None], ROWS[2]]},
+        {"Sheet1": [[None, None, *row] for row in ROWS]},
+        {"Empty": [], "Old": [["name"], ["São Paulo"]], "Firms": ROWS, "hidden": ["Old"]},
+    ],
+)
+def test_a_spreadsheet_reads_as_its_csv_does(read, sheets):
+    assert read("x.XLSX", workbook(**sheets), ["country", "staff"]) == (ENTRIES, [])
+
+
+def test_one_of_several_sheets_must_be_named(read, compile_with):
+    content = workbook(Notes=[["name"], ["São Paulo"]], Firms=ROWS)
+    with pytest.raises(ruledsl.CompileError, match=r"several sheets \(Notes, Firms\)"):
+        read("x.xlsx", content)
+    rules = compile_with('gazetteer @L from "x.xlsx#Firms" phase p { rule r: @L -> Hit }', "x.xlsx", content)
+    assert [each.text for each in rules.extract(TEXT).annotations] == ["Acme, Inc.", "Zoë Café"]
+
+
+def test_a_fault_in_a_spreadsheet_gives_its_row(read):
+    with pytest.raises(ruledsl.CompileError) as raised:
+        read("x.xlsx", workbook(S=[[], [], ROWS[0], ["Two\nlines", "Peru"], [None, "Chile"]]))
+    assert [each.at.line for each in raised.value.diagnostics if each.code == "bad-table"] == [5]
+    with pytest.raises(ruledsl.CompileError, match="not a spreadsheet"):
+        read("x.xlsx", CLEAN)
+
+
+def test_a_compiled_ruleset_carries_its_spreadsheet(tmp_path):
+    rules, compiled, sheet = tmp_path / "x.rules", tmp_path / "x.rulec", tmp_path / "x.xlsx"
+    rules.write_text(FACTS.replace("x.csv", "x.xlsx#S"))
+    sheet.write_bytes(workbook(S=[["country", "people"], ["Perú", 34.5]]))
+    ruledsl.compile_file(rules).save(compiled)
+    assert is_up_to_date(compiled, rules, ruledsl.Limits())
+    sheet.write_bytes(workbook(S=[["country", "people"], ["Chile", 19]]))
+    assert not is_up_to_date(compiled, rules, ruledsl.Limits())
+    carried = ruledsl.load(compiled).sources()
+    again = compile_sources(carried.main, None, carried.files, None, ruledsl.Limits())
+    assert [fact["args"] for fact in again.extract("x").to_dict()["facts"]] == [["Perú", 34.5]]

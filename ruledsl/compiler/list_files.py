@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, cast
@@ -17,6 +18,7 @@ from ruledsl.results import Scalar
 from ruledsl.syntax import tree
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"} | dict.fromkeys(EXTENSIONS, ",")
+_FEATURE = re.compile(r"(?<=\w\.)[a-z]\w*|(?<=\{)[a-z]\w*(?=\s*[=!<>}])")
 _ROW_NUMBER_HEADINGS = ("", "id", "index", "no", "row")
 
 
@@ -49,7 +51,7 @@ def read_entries(file: tree.String, subject: str, store: SourceStore, report: Re
     if _extension(source.name) == ".txt":
         return _lines_of(source, report)
     try:
-        return _entries_of(source, _table(source, subject, report), report)
+        return _entries_of(source, _table(source, f"{subject} {_features_used(file)}", report), report)
     except TableError as error:
         _report_fault(error, source, report)
         return None
@@ -111,6 +113,11 @@ def _table(source: Source, subject: str, report: Report) -> Table:
         help = "if it is data, add a header row above it; if it is the header, call a column `name`"
         report.warning("doubtful-table", message, _line(source, table.header.line), help)
     return table
+
+
+def _features_used(file: tree.String) -> str:
+    """The rules beside a list name its columns, and so show which row is the header."""
+    return " ".join(_FEATURE.findall(file.at.source.text))
 
 
 def _entries_of(source: Source, table: Table, report: Report) -> Listing:

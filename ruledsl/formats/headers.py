@@ -15,6 +15,9 @@ _USUAL_HEADINGS = """
     parent pattern person phrase place product region role sex source state status string surface surname symbol
     synonym tag target term text title to token type unit value variant word year
 """
+# Usual headings that are as likely to be an entry.
+_ALSO_NAMES = ("Child", "First", "Full", "Given", "Key", "Last", "Target")
+_ACRONYM = 5
 _MOST_TITLE_ROWS = 20
 _LONGEST_HEADING = 200
 
@@ -65,16 +68,19 @@ class Headings:
         return None
 
     def could_be_data(self, header: Row, rows: list[Row]) -> bool:
-        """Whether nothing marks the header as one: neither its words nor their case."""
-        if self.names_any(header) or not rows:
+        """Whether nothing marks the header as one: neither its words, nor their case, nor numbers below them."""
+        known = [cell for cell in header.cells if self._is_known(cell)]
+        if not rows or len(known) > 1 or (known and known[0] not in _ALSO_NAMES):
             return False
-        if header.width > 1 and all(heading[:1].islower() for heading in header.cells if heading):
+        columns = [[row.cells[n] for row in rows if n < len(row.cells)] for n in range(len(header.cells))]
+        named = [(heading, cells) for heading, cells in zip(header.cells, columns, strict=True) if heading]
+        if any(any(map(is_number, cells)) and all(map(is_number, filter(None, cells))) for _, cells in named):
             return False
-        return not any(
-            _case_of(heading) in ("lower", "upper")
-            and all(_case_of(row.cells[column]) != _case_of(heading) for row in rows if column < len(row.cells))
-            for column, heading in enumerate(header.cells)
-        )
+        # One acronym, or one word such as `eBay`, is no style.
+        cases = {_case_of(heading) for heading, _ in named}
+        if cases not in ({"lower"}, {"upper"}) or (cases == {"upper"} and max(map(len, header.cells)) <= _ACRONYM):
+            return True
+        return all(cases & set(map(_case_of, cells)) for _, cells in named)
 
     def _is_under_title(self, rows: list[Row], index: int, separator: str) -> bool:
         """Whether a row that is wider than all above it is the header, and not an entry that holds the separator."""
@@ -121,4 +127,4 @@ def _stems(text: str) -> list[str]:
 
 
 def _case_of(cell: str) -> str:
-    return "other" if not cell[:1].isalpha() else "lower" if cell[0].islower() else "upper" if cell.isupper() else ""
+    return "other" if not cell[:1].isalpha() else "lower" if cell.islower() else "upper" if cell.isupper() else ""

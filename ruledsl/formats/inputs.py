@@ -6,18 +6,16 @@ import gzip
 import io
 import os
 import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, MissingExtraError, cause_of
-from ruledsl.formats.decoding import NotTextError
 from ruledsl.formats.earlier_results import are_results
 from ruledsl.formats.finding import STANDARD_INPUT, InputFile, Inputs, find_inputs
 from ruledsl.formats.readers.choice import check_format, format_of, reader_for
-from ruledsl.formats.readers.source import HEAD_BYTES, InputOptions, Source
+from ruledsl.formats.readers.source import HEAD_BYTES, READ_ERRORS, InputOptions, Source
 from ruledsl.limits import Limits
 
 __all__ = ["InputFile", "InputOptions", "Inputs", "Progress", "find_inputs", "read_documents"]
@@ -32,27 +30,51 @@ class Progress:
         self.bytes_read = 0
 
 
-class _Raw(io.RawIOBase):
-    """Counts the bytes that are read from a stream, and leaves it open."""
+class _Counted(io.RawIOBase):
+    """Counts the bytes that are read from a file or, if it has no `size`, a pipe. It leaves that open."""
 
-    def __init__(self, stream: Any, progress: Progress, may_seek: bool) -> None:
+    def __init__(self, stream: Any, progress: Progress, size: int | None) -> None:
+        self.end = None if size is None else progress.bytes_read + size
         self._stream = stream
         self._progress = progress
-        self._may_seek = may_seek
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         count: int = self._stream.readinto(buffer)
-        self._progress.bytes_read += count
+        total = self._progress.bytes_read + count
+        self._progress.bytes_read = min(total, self.end or total)  # a reader may read parts twice
         return count
 
     def seekable(self) -> bool:
-        return self._may_seek
+        return self.end is not None
 
     def seek(self, offset: int, whence: int = 0) -> int:
-        return int(self._stream.seek(offset, whence)) if self._may_seek else super().seek(offset, whence)
+        return int(self._stream.seek(offset, whence)) if self.seekable() else super().seek(offset, whence)
+
+
+class _Unzipped(io.RawIOBase):
+    """Gives all that precedes a break in the file before it raises the error."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._zipped = gzip.GzipFile(fileobj=stream)
+        self._error: Exception | None = None
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = 0
+        try:
+            while not self._error and count < len(buffer) and (piece := self._zipped.read1(len(buffer) - count)):
+                buffer[count : count + len(piece)] = piece
+                count += len(piece)
+        except READ_ERRORS as error:
+            self._error = error
+        if self._error and not count:
+            raise self._error
+        return count
 
 
 def read_documents(
@@ -86,7 +108,7 @@ def read_documents(
         except MissingExtraError as error:
             first, count = lacking.get(str(error), (place, 0))
             lacking[str(error)] = first, count + 1
-        except (NotTextError, OSError, EOFError, UnicodeError, zlib.error) as error:
+        except READ_ERRORS as error:
             yield DocumentError(f"cannot read {place}: {cause_of(error) if isinstance(error, OSError) else error}")
     messages = [f"cannot read {_several(*files)}: {cause}" for cause, files in lacking.items()]
     if messages and not has_read:
@@ -102,12 +124,12 @@ def _several(first: str, count: int) -> str:
 def _opened(path: str, progress: Progress) -> Iterator[io.BufferedReader]:
     # A buffered file fills the whole head at once, even from a pipe, so that the format never depends on timing.
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb") as file:
-        may_seek = path != STANDARD_INPUT and file.seekable()
-        end = progress.bytes_read + os.fstat(file.fileno()).st_size if may_seek else None
+        is_file = path != STANDARD_INPUT and file.seekable()
+        counted = _Counted(file, progress, os.fstat(file.fileno()).st_size if is_file else None)
         try:
-            stream: io.BufferedReader = io.BufferedReader(_Raw(file, progress, may_seek), HEAD_BYTES)
+            stream: io.BufferedReader = io.BufferedReader(counted, HEAD_BYTES)
             if stream.peek(2).startswith(b"\x1f\x8b"):
-                stream = io.BufferedReader(_Raw(gzip.GzipFile(fileobj=stream), Progress(), False), HEAD_BYTES)
+                stream = io.BufferedReader(_Unzipped(stream), HEAD_BYTES)
             yield stream
         finally:
-            progress.bytes_read = end or progress.bytes_read  # a reader may skip parts, or read them twice
+            progress.bytes_read = counted.end or progress.bytes_read  # a reader may skip parts

@@ -7,7 +7,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
@@ -15,7 +15,7 @@ from ruledsl.formats.decoding import NotTextError, decode, with_plain_newlines
 from ruledsl.formats.headers import Row
 from ruledsl.formats.readers.layout import sampled
 from ruledsl.formats.readers.rows import NumberedRow, Rows, header_among, headings_for
-from ruledsl.formats.readers.source import HEAD_BYTES, Source
+from ruledsl.formats.readers.source import HEAD_BYTES, READ_ERRORS, Source
 from ruledsl.formats.tables import QUOTING_HELP, readable_rows, separated
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -43,9 +43,8 @@ def _read(source: Source, usual_separator: str) -> Iterator[Document | DocumentE
             raise NotTextError(f"its first row cannot be read; {QUOTING_HELP}")
         return
     header = header_among(first_rows, separator, source)
-    rows = _rows(lines, header, separator, source)
-    first = sampled(rows)
-    yield from Rows(header, first, separator, source).documents(chain(first, rows))
+    first, rows = sampled(_rows(lines, header, separator, source))
+    yield from Rows(header, first, separator, source).documents(rows)
 
 
 def _rows(lines: _Lines, header: Row, separator: str, source: Source) -> Iterator[NumberedRow]:
@@ -109,9 +108,13 @@ class _Lines:
 
     def beginning(self) -> str:
         size = 0
-        while size < HEAD_BYTES and (line := self._read()):
-            self._waiting.append(line)
-            size += len(line)
+        try:
+            while size < HEAD_BYTES and (line := self._read()):
+                self._waiting.append(line)
+                size += len(line)
+        except READ_ERRORS:
+            if not self._waiting:  # otherwise the next read raises it again, after these lines
+                raise
         if self._waiting and "\0" in self._waiting[0]:
             raise NotTextError("it is a binary file, not text")
         return "".join(self._waiting)

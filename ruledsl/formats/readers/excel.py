@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
@@ -33,11 +33,10 @@ def read_excel(source: Source) -> Iterator[Document | DocumentError]:
 
 
 def _documents(cells: Iterator[list[str]], source: Source) -> Iterator[Document | DocumentError]:
-    rows = ((number, row) for number, row in enumerate(cells, 1) if any(map(str.strip, row)))
-    first = sampled(rows)
+    first, rows = sampled((number, row) for number, row in enumerate(cells, 1) if any(map(str.strip, row)))
     if not first:
         return iter(())
     # As CSV would pad them: that marks a title.
     header = header_among([Row(n, trimmed(row), "\t".join(row)) for n, row in first], "\t", source)
-    first = [(number, row) for number, row in first if number > header.line]
-    return Rows(header, first, ",", source).documents(chain(first, rows))
+    below = [(number, row) for number, row in first if number > header.line]
+    return Rows(header, below, ",", source).documents(islice(rows, len(first) - len(below), None))

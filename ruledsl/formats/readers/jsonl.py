@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
 from typing import Any, TextIO
 
 import msgspec
@@ -15,11 +14,12 @@ from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
 from ruledsl.formats.decoding import NotTextError
 from ruledsl.formats.readers.fields import TEXT_NAMES, plain
-from ruledsl.formats.readers.layout import Numbered, documents_of_objects
+from ruledsl.formats.readers.layout import Numbered, documents_of_objects, sampled
 from ruledsl.formats.readers.source import HEAD_BYTES, Source, as_characters
 
 _NOT_LINES = re.compile(r'\s*(?:\[\s*(?:[{"]|\]?\s*$)|\{(?:[^\n]*,)?[ \t\r]*\n\s*"|\{[^\n]*[\[{][ \t\r]*\n\s)')
 _SPACE = re.compile(r"[\s\ufeff]*")
+_PIECE = 1 << 18
 _LONGEST_LITERAL = 16  # an error nearer than this to the buffer's end may only mean that the value goes on
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 
@@ -81,14 +81,14 @@ def _values(source: Source) -> Iterator[Numbered]:
 
 def _unwrapped(records: Iterator[Numbered], source: Source) -> Iterator[Numbered]:
     """The records of a file that is all one object such as {"count": 2, "data": [...]}."""
-    first = list(islice(records, 2))
+    first, records = sampled(records, 2)
     if len(first) == 1 and isinstance(whole := first[0][1], dict):
         lists = [each for each in whole.values() if isinstance(each, list) and each]
         lists = [each for each in lists if all(isinstance(item, dict) for item in each)]
         names = list(map(plain, [name.partition(".")[0] for name in source.options.text_columns] or TEXT_NAMES))
         if len(lists) == 1 and not any(plain(name) in names and value is not lists[0] for name, value in whole.items()):
             return enumerate(lists[0], 1)
-    return chain(first, records)
+    return records
 
 
 class _Scanner:
@@ -142,7 +142,7 @@ class _Scanner:
         held = len(self._buffer) - self._position
         if held > self._source.most_bytes:
             raise self._fault(self._source.too_long(), self._position)
-        more = self._stream.read(max(HEAD_BYTES, held))
+        more = self._stream.read(max(_PIECE, held))
         if more:
             self._lines_passed += self._buffer.count("\n", 0, self._position)
             self._buffer, self._position = self._buffer[self._position :] + more, 0

@@ -10,7 +10,7 @@ from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
 from ruledsl.formats.headers import feature_name
 from ruledsl.formats.readers.fields import Sample, id_column, text_columns
-from ruledsl.formats.readers.source import Source
+from ruledsl.formats.readers.source import READ_ERRORS, Source
 
 # A record by its line or row. It is the reader's no longer, and becomes the document's metadata.
 Numbered: TypeAlias = tuple[int, dict[str, Any] | DocumentError]
@@ -18,6 +18,7 @@ Item = TypeVar("Item")
 
 _SAMPLE_RECORDS = 200
 _SAMPLE_CHARACTERS = 2_000_000
+_FEWEST_SAMPLED = 4
 
 
 class Layout:
@@ -72,7 +73,7 @@ def documents_of_objects(records: Iterator[Numbered], source: Source) -> Iterato
     options = source.options
     if paths := [name for name in (*options.text_columns, options.id_column) if name and "." in name]:
         records = _with_nested(records, paths)
-    first = sampled(records)
+    first, records = sampled(records)
     objects = [record for _, record in first if isinstance(record, dict)]
     sample: dict[str, list[object]] = {}
     for record in objects:
@@ -80,19 +81,32 @@ def documents_of_objects(records: Iterator[Numbered], source: Source) -> Iterato
             sample.setdefault(name, []).append(value)
     if not objects:  # nothing to go by
         sample = {name: [] for name in (*(options.text_columns or ["text"]), options.id_column or "id")}
-    yield from Layout(sample, source, may_guess_id="text" not in sample).documents(chain(first, records))
+    yield from Layout(sample, source, may_guess_id="text" not in sample).documents(records)
 
 
-def sampled(records: Iterator[tuple[int, Item]]) -> list[tuple[int, Item]]:
-    """Takes the first records, and fewer of them if they are large."""
-    first, size = [], 0
-    for number, record in records:
-        first.append((number, record))
-        values = record.values() if isinstance(record, dict) else record if isinstance(record, list) else ()
-        size += sum(len(value) for value in values if isinstance(value, str))
-        if len(first) == _SAMPLE_RECORDS or (size > _SAMPLE_CHARACTERS and len(first) > 4):
-            break
-    return first
+def sampled(
+    records: Iterator[tuple[int, Item]], most: int = _SAMPLE_RECORDS
+) -> tuple[list[tuple[int, Item]], Iterator[tuple[int, Item]]]:
+    """The first records (fewer if they are large), and all of them. If the file breaks off, those before still come."""
+    first: list[tuple[int, Item]] = []
+    size = 0
+    try:
+        for number, record in records:
+            first.append((number, record))
+            values = record.values() if isinstance(record, dict) else record if isinstance(record, list) else ()
+            size += sum(len(value) for value in values if isinstance(value, str))
+            if len(first) == most or (size > _SAMPLE_CHARACTERS and len(first) > _FEWEST_SAMPLED):
+                break
+    except READ_ERRORS as error:
+        if not first:
+            raise
+        return first, _ending_in(error, first)
+    return first, chain(first, records)
+
+
+def _ending_in(error: Exception, records: list[Item]) -> Iterator[Item]:
+    yield from records
+    raise error
 
 
 def written(value: object) -> str:

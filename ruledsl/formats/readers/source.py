@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import shutil
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, NamedTuple, TypeAlias
@@ -14,6 +15,7 @@ from ruledsl.formats.decoding import NotTextError, decode, encoding_of
 from ruledsl.limits import Limits, how_to_raise
 
 HEAD_BYTES = 1 << 18
+READ_ERRORS = (NotTextError, OSError, EOFError, UnicodeError, zlib.error)  # these end a file, not the run
 _BYTES_A_CHARACTER = 4
 
 
