@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import msgspec
@@ -27,7 +27,7 @@ class Document(msgspec.Struct):
         return f"{self.place} (document {self.id})" if self.place else f"document {self.id}"
 
 
-class _Supplied(msgspec.Struct):
+class Supplied(msgspec.Struct):
     type: str
     start: int
     end: int
@@ -54,6 +54,18 @@ def as_document(item: object, default_id: str, place: str) -> Document | Documen
     return Document(document_id, text, metadata, metadata.pop("annotations", None) or (), place)
 
 
+def supplied_annotations(document: Document) -> Iterator[Supplied]:
+    if not isinstance(document.annotations, Iterable):
+        raise DocumentError("its annotations are not a list")
+    for number, item in enumerate(document.annotations, 1):
+        record = dict(zip(Supplied.__struct_fields__, item, strict=False)) if isinstance(item, tuple | list) else item
+        try:
+            supplied = msgspec.convert(record, Supplied, from_attributes=True)
+        except msgspec.ValidationError as error:
+            raise DocumentError(f"annotation {number} needs a `type`, a `start` and an `end`: {error}") from None
+        yield supplied
+
+
 def checked_annotations(
     document: Document, input_types: dict[str, int]
 ) -> list[tuple[int, int, int, dict[str, object]]]:
@@ -61,14 +73,7 @@ def checked_annotations(
     checked: list[tuple[int, int, int, dict[str, object]]] = []
     if not input_types:
         return checked
-    if not isinstance(document.annotations, Iterable):
-        raise DocumentError("its annotations are not a list")
-    for number, item in enumerate(document.annotations, 1):
-        record = dict(zip(_Supplied.__struct_fields__, item, strict=False)) if isinstance(item, tuple | list) else item
-        try:
-            supplied = msgspec.convert(record, _Supplied, from_attributes=True)
-        except msgspec.ValidationError as error:
-            raise DocumentError(f"annotation {number} needs a `type`, a `start` and an `end`: {error}") from None
+    for number, supplied in enumerate(supplied_annotations(document), 1):
         if supplied.type in input_types:
             if not 0 <= supplied.start < supplied.end <= len(document.text):
                 extent = f"{supplied.start} to {supplied.end}"

@@ -98,7 +98,7 @@ class _Writer:
         self._preformatted += tag in _PREFORMATTED
         if tag == "br":
             self._text.break_line()
-        elif tag == "h1" and not self._is_email and not (self._headline and self._headline.start >= 0):
+        elif tag == "h1" and not self._is_email and self._lacks_headline():
             self._text.leave_body()
             self._headline = self._text.open_zone("headline")
             return self._headline
@@ -113,6 +113,10 @@ class _Writer:
                 return self._text.open_zone("signature")
             self._text.separate(PARAGRAPH)
         return None
+
+    def _lacks_headline(self) -> bool:
+        """The first `h1` may hold only a logo."""
+        return self._headline is None or (self._headline.end >= 0 and not self._headline.has_text())
 
     def leave(self, tag: str, zone: Mark | None) -> None:
         self._preformatted -= tag in _PREFORMATTED

@@ -15,6 +15,7 @@ _CLEANING = {**dict.fromkeys([*range(9), *range(14, 32), 0xAD]), **_LIGATURES}
 _WORD = re.compile(rf"[\w{BROKEN}]+")
 _HYPHENATED = re.compile(r"\b(\w++)-(?=(\w+))")
 _BREAK = re.compile(rf"\b(\w++){BROKEN}(?=(\w*))")
+_LAST_HYPHEN = re.compile(rf"(?:{BROKEN}|(?<=\w)[-\xad\u2010])\n")
 _SENTENCE_END = re.compile(r"""[.?!:]["'”’)]?$""")
 _MOST_REORDERED = 300  # paragraphs on a page; ordering compares every pair
 
@@ -69,7 +70,7 @@ def _starts_paragraph(above: Line, line: Line, usual_step: float) -> bool:
 
 def _block(lines: list[Line]) -> Line:
     texts, lefts, bottoms, rights, tops = zip(*lines, strict=True)
-    return Line("\n".join(texts).replace(f"{BROKEN}\n", BROKEN), min(lefts), min(bottoms), max(rights), max(tops))
+    return Line(_LAST_HYPHEN.sub(BROKEN, "\n".join(texts)), min(lefts), min(bottoms), max(rights), max(tops))
 
 
 def _from_the_top(blocks: list[Line]) -> list[Line]:
