@@ -64,6 +64,18 @@ def test_text(written, text, tmp_path):
     assert read_one(tmp_path, "a.sgml", f"<DOC><TEXT>{written}</TEXT></DOC>").text == text
 
 
+def test_unknown_tags_are_fields_unless_they_stand_among_words(tmp_path):
+    record = "<DOC><META><SO>Gazette</SO><CO>MILL</CO></META>\n<WHO>Ana</WHO> left <FIRM>Acme</FIRM>\ntoday.</DOC>"
+    document = read_one(tmp_path, "a.sgml", record)
+    assert (zones(document, "so"), zones(document, "co")) == (["Gazette"], ["MILL"])
+    assert zones(document, "body") == ["Ana left Acme\ntoday."]
+
+
+def test_an_accent_long_after_the_beginning(tmp_path):
+    documents, errors, _ = read(tmp_path, "x.sgml", f"<DOC>{'word ' * 60_000}</DOC>\n<DOC>Zoë</DOC>")
+    assert (documents[1].text, errors) == ("Zoë", [])
+
+
 def test_inline_tags_are_spans_and_a_dateline_is_set_apart():
     story = (
         '<DOC><TEXT>\n\t<b_enamex type="LOCATION">OSLO<e_enamex>, Norway (AP) _ <ENAMEX TYPE="ORG">Bank of\n'

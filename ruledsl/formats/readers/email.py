@@ -24,6 +24,7 @@ from ruledsl.formats.readers.zones import PARAGRAPH, ZonedText
 _SEPARATOR = re.compile(rb"From \S+ .{0,80}\d:\d\d.{0,30}\d{4}")
 _ESCAPED_FROM = re.compile(rb">+From ")
 _HEADERS = ("from", "to", "cc", "subject", "date", "message-id")
+_LONGEST_ENCODED = 20_000
 _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
@@ -87,7 +88,12 @@ def _header_text(value: str) -> str:
     if not value.isascii():
         value = decode(value.encode(errors="surrogateescape"))
     value = " ".join(value.split())
-    return " ".join(email.policy.default.header_factory("subject", value).split()) if "=?" in value else value
+    if "=?" not in value:
+        return value
+    pieces = value.split(", ")  # the library's time grows with the square of a header's length
+    if max(map(len, pieces)) > _LONGEST_ENCODED:
+        raise NotTextError(f"it has an encoded header of more than {_LONGEST_ENCODED:,} characters")
+    return ", ".join(" ".join(email.policy.default.header_factory("subject", each).split()) for each in pieces)
 
 
 def _document(message: Message, headers: dict[str, str], document_id: str, place: str) -> Document:

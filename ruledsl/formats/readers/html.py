@@ -137,6 +137,8 @@ def _flattened(markup: str) -> str:
         name = tag[2].lower()
         if name in _NEVER_DEEP:
             return tag[0]
+        if name not in kept and name not in _BLOCKS and len(kept) > _DEEPEST:
+            return ""
         open_tags = kept.setdefault(name, [])
         if tag[1]:
             is_kept = open_tags.pop() if open_tags else True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from functools import cached_property
 from html.entities import html5
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _TAG = re.compile(rf"<(/?)([A-Za-z][\w:.-]*+){ATTRIBUTES}>")
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>]+))""")
 _COMMENT = re.compile(r"<!--[^<>]*-->(?:[ \t]*\n)?|<!\[CDATA\[|\]\]>")
 _END_TAG = re.compile(r"</([A-Za-z][\w:.-]*)\s*>")
+_TAG_AMONG_WORDS = re.compile(r"</([\w:.-]++)>[ \t]*+[^\s<]|[^\s>][ \t]*+<([A-Za-z][\w:.-]*+)")
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 _INDENT = re.compile(r"\n(?:\t| {2})[ \t]*")
 _FLUSH_LINE = re.compile(r"\n ?[^\s]")
@@ -32,7 +34,7 @@ _DATE_FIELDS = ["date_time", "datetime", "date", "dd", "date1", "pubdate"]
 _BOOKKEEPING = {"docno", "docid", "docoldno", "dochdr", "doctype", "fileid", "storyid", "first", "second", "an", "ht"}
 _BOOKKEEPING |= {"profile", "nwords", "length", "slug", "end_time", "parent", *_DATE_FIELDS}
 _CONTAINERS = {"doc", "body", "header"}
-_BREAKS = {"p", "br", "hr", "li", "tr", "td", "tablerow", "tablecell", "h1", "h2", "h3", "h4", "h5", "h6"}
+_BREAKS = {"p", "para", "br", "hr", "li", "tr", "td", "tablerow", "tablecell", "h1", "h2", "h3", "h4", "h5", "h6"}
 _NAME_TAGS = {"enamex", "timex", "numex", "timex2", "timex3", "coref"}
 _ALWAYS_TAGS = {*_ZONES, *_BOOKKEEPING, *_CONTAINERS, *_BREAKS, *_NAME_TAGS, "s"}
 # The wire services' own: dashes, and typesetting codes that stand for no character.
@@ -45,6 +47,7 @@ _WRITTEN_DATE = re.compile(
     r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d\d(?:\d\d)?|[A-Za-z]{3,9}\.? \d\d?, \d{4}|\d\d? [A-Za-z]{3,9} \d{4}"
 )
 _LONGEST_FIELD_KEPT = 500
+_DEEPEST_FIELD = 20
 
 
 class TaggedDocument(NamedTuple):
@@ -120,12 +123,21 @@ class _Parser:
     def _is_inline(self, name: str) -> bool:
         if name in _NAME_TAGS or name == "s":
             return True
-        if not self._fields or name in _BREAKS or name in _CONTAINERS or self._fields[-1].tag == name:
+        if name in _BREAKS or name in _CONTAINERS or any(field.tag == name for field in self._fields):
             return False
-        if self._fields[-1].tag not in self._closed and self._fields[-1].mark.name != "body":
+        if any(field.mark.name == "body" for field in self._fields):
+            # Within a story, <DATE> or <TITLE> marks words as <PERSON> does.
+            return name not in _ZONES or name in ("title", "author")
+        if name in _ZONES or (self._fields and self._fields[-1].tag not in self._closed):
             return False  # the next field ends one that is never closed
-        # Within a story, <DATE> or <TITLE> marks words as <PERSON> does.
-        return name not in _ZONES or (name in ("title", "author") and self._fields[0].mark.name == "body")
+        if len(self._fields) > _DEEPEST_FIELD or any(field.tag in _ZONES for field in self._fields):
+            return True
+        return name not in _BOOKKEEPING and name in self._among_words
+
+    @cached_property
+    def _among_words(self) -> set[str]:
+        """A field has only tags or the ends of lines beside it."""
+        return {(after or before).lower() for after, before in _TAG_AMONG_WORDS.findall(self._markup)}
 
     def _inline(self, name: str, is_end: bool, attributes: str) -> None:
         if name == "s":
