@@ -2,16 +2,12 @@
 
 import argparse
 import os
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from measure import first_pass, print_header, print_row, read_texts
+from measure import first_pass, print_header, print_row, process_cost, read_texts
 
 import ruledsl
 from ruledsl.text.lexicon import Lexicon
@@ -24,22 +20,6 @@ with (gzip.open if path.endswith(".gz") else open)(path, "rt", encoding="utf-8")
     for _ in nlp.pipe(json.loads(line)["text"] for line in lines) if ".jsonl" in path else [nlp(lines.read())]:
         pass
 """
-# A child's peak memory starts at its parent's, so a small process in between does the measuring.
-LAUNCHER = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
-
-def process_cost(arguments: list[str], repeats: int) -> tuple[float, int]:
-    """The median seconds by the clock, and the peak megabytes of any one process."""
-    seconds = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        kilobytes = subprocess.check_output([sys.executable, "-S", "-c", LAUNCHER, sys.executable, "-P", *arguments])
-        seconds.append(time.perf_counter() - started)
-    return statistics.median(seconds), int(kilobytes) // 1024
 
 
 def each_text(texts: list[str], function: Any) -> None:

@@ -3,6 +3,7 @@
 import gc
 import platform
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -14,6 +15,13 @@ from ruledsl.formats.inputs import find_inputs, read_documents
 
 Subject = TypeVar("Subject")
 Outcome = TypeVar("Outcome")
+
+# A child's peak memory starts at its parent's, so a small process in between does the measuring.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def read_texts(path: str, most: int | None = None) -> list[str]:
@@ -35,6 +43,16 @@ def first_pass(load: Callable[[], Subject], run: Callable[[Subject], Outcome], r
         outcome = run(subject)
         seconds.append(time.process_time() - started)
     return statistics.median(seconds), outcome
+
+
+def process_cost(arguments: list[str], repeats: int) -> tuple[float, int]:
+    """The median seconds by the clock, and the peak megabytes of any one process."""
+    seconds = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        kilobytes = subprocess.check_output([sys.executable, "-S", "-c", LAUNCHER, sys.executable, "-P", *arguments])
+        seconds.append(time.perf_counter() - started)
+    return statistics.median(seconds), int(kilobytes) // 1024
 
 
 def print_header(*columns: str) -> None:

@@ -16,6 +16,7 @@ from ruledsl.engine.entries import EntrySet
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.lists import Lists
+from ruledsl.engine.match.liveness import MOST_STATE_WORDS, Liveness
 from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.report import Reporter
 from ruledsl.engine.sets import lower_bound
@@ -35,7 +36,7 @@ from ruledsl.text.tokenizer import Tokens, tokenize
 # Most words past the first few thousand occur once, so remembering more would cost memory and save little.
 _MOST_WORDS: Final = 20_000
 _MOST_WORD_CHARACTERS: Final = 300_000
-_MOST_CACHED: Final = 8_000_000  # machine words
+_MOST_CACHED: Final = 2_000_000  # machine words
 
 # An annotation that the caller supplies: type, start, end, features.
 Given = tuple[int, int, int, dict[str, object]]
@@ -70,6 +71,7 @@ class Runner:
                     InferRunner(stage, program, rank) if isinstance(stage, Infer) else MergeRunner(stage)
                 )
             rank += 1
+        self._passes = [each for stage in self.stages if isinstance(stage, PhaseRunner) for each in stage.passes]
 
     def extract(self, document_id: str | int, text: str, metadata: Mapping[str, object], given: list[Given]) -> Result:
         with collector_paused():
@@ -83,8 +85,7 @@ class Runner:
         most = self._limits.document_characters
         if len(text) > most:
             raise exceeded("the document", "document_characters", f"has more than {most:,} characters")
-        if len(self._lexicon.texts) > _MOST_WORDS or self._lexicon.character_count() > _MOST_WORD_CHARACTERS:
-            self._lexicon, self._symbols = Lexicon(), vec[i64]()
+        self._trim_caches()
         tokens = tokenize(text, self._lexicon)
         lists = Lists(tokens, self.program.gazetteers, self._entries, self._find_entries(tokens))
         hits = lists.found[0].hits
@@ -100,6 +101,15 @@ class Runner:
         for stage in self.stages:
             cached += stage.weight()
         return cached > _MOST_CACHED
+
+    def _trim_caches(self) -> None:
+        if len(self._lexicon.texts) > _MOST_WORDS or self._lexicon.character_count() > _MOST_WORD_CHARACTERS:
+            self._lexicon, self._symbols = Lexicon(), vec[i64]()
+        total: i64 = 0
+        for each in self._passes:
+            total += each.weight()
+        if total > MOST_STATE_WORDS:
+            max(self._passes, key=Liveness.weight).forget()
 
     def _find_entries(self, tokens: Tokens) -> Hits:
         if not self._trie.names:

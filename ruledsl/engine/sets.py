@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import append, extend, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from ruledsl.text.pair_map import ABSENT, PairMap
 
@@ -44,7 +44,7 @@ class SetTable:
     """Set `s` is `members[offsets[s] : offsets[s + 1]]`, in ascending order."""
 
     def __init__(self) -> None:
-        self.members = vec[i64]()
+        self.members = vec[i32]()
         self.offsets = vec[i64]([0])
         self._ids = PairMap()  # by a set's hash, and how many earlier sets have the same one
         self._unions = PairMap()
@@ -69,23 +69,36 @@ class SetTable:
                 return known
             rivals += 1
         for index in range(distinct.size):
-            self.members = append(self.members, items[index])
+            self.members = append(self.members, i32(items[index]))
         self.offsets = append(self.offsets, len(self.members))
         self._ids.put(mixed, rivals, len(self.offsets) - 2)
         return len(self.offsets) - 2
 
     def items(self, set_id: i64) -> list[int]:
-        return [self.members[index] for index in range(self.offsets[set_id], self.offsets[set_id + 1])]
+        return [self.member(index) for index in range(self.offsets[set_id], self.offsets[set_id + 1])]
 
     def copy_into(self, buffer: Buffer, set_id: i64) -> None:
         buffer.size = 0
         for index in range(self.offsets[set_id], self.offsets[set_id + 1]):
-            buffer.push(self.members[index])
+            buffer.push(self.member(index))
 
     def holds(self, set_id: i64, member: i64) -> bool:
-        end = self.offsets[set_id + 1]
-        index = lower_bound(self.members, self.offsets[set_id], end, member)
-        return index < end and self.members[index] == member
+        index = self.offsets[set_id] + self.rank(set_id, member)
+        return index < self.offsets[set_id + 1] and self.member(index) == member
+
+    def member(self, index: i64) -> i64:
+        return i64(self.members[index])
+
+    def rank(self, set_id: i64, member: i64) -> i64:
+        """How many of the set's members are less."""
+        low, high = self.offsets[set_id], self.offsets[set_id + 1]
+        while low < high:
+            middle = (low + high) >> 1
+            if self.member(middle) < member:
+                low = middle + 1
+            else:
+                high = middle
+        return low - self.offsets[set_id]
 
     def union(self, left: i64, right: i64) -> i64:
         if left == EMPTY or left == right:
@@ -96,22 +109,22 @@ class SetTable:
         if union == ABSENT:
             self.copy_into(self._buffer, left)
             for index in range(self.offsets[right], self.offsets[right + 1]):
-                if not self.holds(left, self.members[index]):
-                    self._buffer.push(self.members[index])
+                if not self.holds(left, self.member(index)):
+                    self._buffer.push(self.member(index))
             union = self.intern_buffer(self._buffer)
             self._unions.put(left, right, union)
         return union
 
     def weight(self) -> i64:
         """Roughly the machine words in use."""
-        return len(self.members) + 6 * len(self.offsets) + 4 * self._unions.size
+        return len(self.members) // 2 + 6 * len(self.offsets) + 4 * self._unions.size
 
     def _equals(self, set_id: i64, ordered: Buffer) -> bool:
         start = self.offsets[set_id]
         if self.offsets[set_id + 1] - start != ordered.size:
             return False
         for index in range(ordered.size):
-            if self.members[start + index] != ordered.items[index]:
+            if self.member(start + index) != ordered.items[index]:
                 return False
         return True
 

@@ -21,7 +21,7 @@ from ruledsl.engine.sets import EMPTY, Buffer, SetTable, lower_bound
 from ruledsl.program.phases import ACCEPT, ASSERT, ASSERT_NOT, EDGE, LOOK, LOOK_NOT, SPLIT, TOKEN, Automaton
 from ruledsl.text.pair_map import ABSENT, PairMap
 
-_CACHE_WORDS: Final = 8_000_000
+MOST_STATE_WORDS: Final = 2_000_000  # machine words, for all the automata of a ruleset
 _ARROWS_A_SEARCH: Final = 12  # so many arrows can be read in the time of one binary search
 _STATES_BETWEEN_INTERRUPTS: Final = 64
 
@@ -88,9 +88,8 @@ class Liveness:
 
     def scan(self, lattice: Lattice, first: i64, last: i64, live: vec[i64]) -> None:
         """Set `live[position]` to the state there, from `first` to `last` inclusive."""
-        remembered = self._transitions.size + self._steps.size + self._closures.size
-        if self.states.weight() + 4 * remembered > _CACHE_WORDS or 2 * len(self.states.members) > self._most_live:
-            self._forget()
+        if self.weight() > MOST_STATE_WORDS or 2 * len(self.states.members) > self._most_live:
+            self.forget()
         is_reversed = self.graph.is_reversed
         heads = lattice.edge_to if is_reversed else lattice.edge_from
         token_classes, position_classes = lattice.token_classes, lattice.position_classes
@@ -121,7 +120,10 @@ class Liveness:
                 state = self._close(seeds, position_classes[position])
             live[position] = state
 
-    def _forget(self) -> None:
+    def weight(self) -> i64:
+        return self.states.weight() + 4 * (self._transitions.size + self._steps.size + self._closures.size)
+
+    def forget(self) -> None:
         self.states = SetTable()
         self.outputs = vec[i64]()
         self._transitions = PairMap()
@@ -151,11 +153,11 @@ class Liveness:
         first_test, last_test = classes.offsets[passed], classes.offsets[passed + 1]
         self._mark += 1
         for member in range(first_test, last_test):
-            if classes.members[member] < len(marks):
-                marks[classes.members[member]] = self._mark
+            if classes.member(member) < len(marks):
+                marks[classes.member(member)] = self._mark
         seeds.size = 0
         for index in range(states.offsets[state], states.offsets[state + 1]):
-            node = states.members[index]
+            node = states.member(index)
             low, high = offsets[node], offsets[node + 1]
             if high - low <= _ARROWS_A_SEARCH * (last_test - first_test):
                 for arrow in range(low, high):
@@ -163,7 +165,7 @@ class Liveness:
                         seeds.push(inverse.sources[arrow])
                 continue
             for member in range(first_test, last_test):
-                test = classes.members[member]
+                test = classes.member(member)
                 low = lower_bound(labels, low, high, test)
                 while low < high and labels[low] == test:
                     seeds.push(inverse.sources[low])
@@ -210,7 +212,7 @@ class Liveness:
         if self.outputs[state] == ABSENT:
             outputs.size = 0
             for index in range(states.offsets[state], states.offsets[state + 1]):
-                node = states.members[index]
+                node = states.member(index)
                 for arrow in range(starts.offsets[node], starts.offsets[node + 1]):
                     outputs.push(starts.sources[arrow])
             self.outputs[state] = self._classes.intern_buffer(outputs)

@@ -42,7 +42,7 @@ class NeedChecker:
         for new in range(i64(len(self._by_class)), i64(len(table.offsets)) - 1):
             bits: i64 = 0
             for index in range(table.offsets[new], table.offsets[new + 1]):
-                member = table.members[index]
+                member = table.member(index)
                 bits |= self._by_test[member] if member < len(self._by_test) else 0  # it also holds sets of rules
             self._by_class = append(self._by_class, bits)
         by_class = self._by_class

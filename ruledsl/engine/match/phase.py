@@ -98,7 +98,7 @@ class Scanner:
                 position = self._fire_winner(rules, position)
             else:
                 for index in range(classes.offsets[rules], classes.offsets[rules + 1]):
-                    rule = self._runner.rules[classes.members[index]]
+                    rule = self._runner.rules[classes.member(index)]
                     if self._takes_all:
                         self._fire_all(rule, position)
                     else:
@@ -113,7 +113,7 @@ class Scanner:
         end, trail = position, self._trail
         # Rules share their visits: where a later one joins an earlier one's path, it can at best tie.
         for index in range(classes.offsets[rules], classes.offsets[rules + 1]):
-            rule = self._runner.rules[classes.members[index]]
+            rule = self._runner.rules[classes.member(index)]
             longer = self._longest(rule, position, end)
             if longer > end:
                 winner, end, trail = rule, longer, self._trail

@@ -14,7 +14,7 @@ from mypy_extensions import i64
 
 from ruledsl.engine.match.lattice import NO_EDGE, Lattice
 from ruledsl.engine.match.liveness import Liveness
-from ruledsl.engine.sets import Buffer, SetTable, lower_bound
+from ruledsl.engine.sets import Buffer, SetTable
 from ruledsl.program.phases import ACCEPT, CLOSE, EDGE, OPEN, SPLIT, TOKEN
 from ruledsl.text.pair_map import PairMap
 
@@ -141,8 +141,7 @@ class Walker:
             starts.push(visits.size)
             for _ in range(states.offsets[state], states.offsets[state + 1], _BITS_A_WORD):
                 visits.push(0)
-        low = states.offsets[self._live[position]]
-        rank = lower_bound(states.members, low, states.offsets[self._live[position] + 1], node) - low
+        rank = states.rank(self._live[position], node)
         word, bit = starts.items[position - self._first] + rank // _BITS_A_WORD, i64(1) << (rank % _BITS_A_WORD)
         is_first = visits.items[word] & bit == 0
         visits.items[word] |= bit
