@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import msgspec
@@ -86,6 +87,11 @@ class Result(msgspec.Struct, omit_defaults=True, dict=True):
         from ruledsl.report import Report
 
         return Report(self)
+
+    def to_pandas(self, table: str | None = None) -> Any:
+        """A DataFrame of its templates, or of another table. See `ruledsl.integrations.to_pandas`."""
+        # By name, or mypyc would find the engine in an import cycle with the whole package.
+        return import_module("ruledsl.integrations").to_pandas(self, table)
 
     def __reduce__(self) -> tuple[type[Result], tuple[Any, ...], dict[str, Any]]:
         return type(self), msgspec.structs.astuple(self), self.__dict__
