@@ -45,7 +45,7 @@ function goTo(each) {
   };
   setCurrent(each);
   align();
-  requestAnimationFrame(() => requestAnimationFrame(align)); // its neighbours have taken their real height by then
+  afterLayout(align);
   (list.contains(document.activeElement) ? each.entry : each.article.querySelector(".text")).focus({ preventScroll: true });
 }
 
@@ -109,6 +109,22 @@ function markMatches() {
   CSS.highlights.set("found", found);
 }
 
+function revealFirstMatch(text) {
+  const [match] = matchesIn(text);
+  if (!match) return;
+  // Until its block has its real height, the match can lie beyond the end of the page.
+  match.startContainer.parentElement.closest(".text > *").style.contentVisibility = "visible";
+  const range = new Range();
+  range.setStart(match.startContainer, match.startOffset);
+  range.setEnd(match.endContainer, match.endOffset);
+  const scroll = () => {
+    const below = range.getBoundingClientRect().top - main.getBoundingClientRect().top;
+    if (below < 0 || below > main.clientHeight - 40) main.scrollTop += below - main.clientHeight / 2;
+  };
+  scroll();
+  afterLayout(scroll);
+}
+
 function setUpLegend() {
   const counts = new Map();
   for (const { className } of main.querySelectorAll("mark[data-type]:not([data-continued])")) {
@@ -150,6 +166,7 @@ function pressKey(event) {
     if (event.key !== "Enter") return;
     applyFilters();
     goTo(shown[0]);
+    if (pattern && current) revealFirstMatch(current.article.querySelector(".text"));
   } else if (step) stepThroughDocuments(step);
   else if (event.key === "/") search.select(), search.focus();
   else return;

@@ -12,8 +12,8 @@ from ruledsl.results import Result
 
 _MOST_CHARACTERS = 5_000_000  # of markup, which is saved in the notebook and sent to the browser
 _TALLEST = 620
-_CHROME = 150  # pixels for the toolbar, the legend and a document's heading
-_LINE, _ROW = 30, 25
+_CHROME = 120  # pixels for the toolbar, the legend and a document's heading
+_LINE, _ROW = 30, 24
 _LINE_CHARACTERS = 55
 
 

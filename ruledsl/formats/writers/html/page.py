@@ -45,8 +45,8 @@ class Page:
         evidence = {(fill.start, fill.end) for fill in fills if fill.start is not None and fill.end is not None}
         drawing = Drawing(text or "", highlights_of(result.annotations, chains, evidence, self._classes))
         shown = drawing.html if text else note("This result has no text." if text is None else "The text is empty.")
-        found = {"annotation": result.annotations, "fact": result.facts, "template": result.templates}
-        summary = " · ".join(counted(len(things), noun) for noun, things in found.items() if things) or "nothing found"
+        found = {"annotation": len(result.annotations), "fact": len(result.facts), "template": len(result.templates)}
+        summary = " · ".join(counted(count, noun) for noun, count in found.items() if count) or "nothing found"
         return (
             f'<article data-templates="{len(result.templates)}">'
             f"<header><h2>{escaped(result.id)}</h2><span>{summary}</span></header>"

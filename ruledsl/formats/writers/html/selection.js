@@ -11,6 +11,9 @@ function element(name, ...children) {
   return made;
 }
 
+// What was out of view takes its real height only after a scroll, so each scroll is made again.
+const afterLayout = (action) => requestAnimationFrame(() => requestAnimationFrame(action));
+
 const isShown = (mark) => !hiddenTypes.has(mark.classList[0]);
 
 // The innermost first. Several annotations can lie under one word.
@@ -57,8 +60,7 @@ function reveal(target) {
   const section = target.closest("details");
   if (section) section.open = true;
   target.scrollIntoView({ block: "nearest" });
-  // Blocks that were out of view take their real height only now.
-  requestAnimationFrame(() => requestAnimationFrame(() => target.scrollIntoView({ block: "nearest" })));
+  afterLayout(() => target.scrollIntoView({ block: "nearest" }));
 }
 
 function selectUndrawn(article, at) {
