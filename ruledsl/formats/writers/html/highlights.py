@@ -29,18 +29,19 @@ class Highlight(NamedTuple):
 def highlights_of(
     annotations: list[Annotation],
     chains: Mapping[tuple[int, int], int],
-    evidence: set[tuple[int, int]],
+    evidence: Mapping[tuple[int, int], str],
     classes: Mapping[str, str],
 ) -> list[Highlight]:
     def links(start: int, end: int) -> str:
         chain = f' data-chain="{chains[start, end]}"' if (start, end) in chains else ""
-        return f'data-at="{start}-{end}"{chain}{" data-evidence" * ((start, end) in evidence)}'
+        use = f' data-evidence="{evidence[start, end]}"' if (start, end) in evidence else ""
+        return f'data-at="{start}-{end}"{chain}{use}'
 
     found = []
     for each in annotations:
         looks = f'class="{classes[each.type]}" data-type="{escaped(each.type)}" title="{escaped(described(each))}"'
         found.append(Highlight(each.start, each.end, f"{looks} {links(each.start, each.end)}", each))
-    bare = (evidence | chains.keys()) - {(each.start, each.end) for each in annotations}
+    bare = (evidence.keys() | chains.keys()) - {(each.start, each.end) for each in annotations}
     found += [Highlight(start, end, links(start, end)) for start, end in bare]
     return sorted(found, key=lambda each: (each.start, -each.end))
 

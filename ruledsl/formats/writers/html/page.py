@@ -42,7 +42,11 @@ class Page:
     def article(self, result: Result, text: str | None) -> str:
         chains = {(start, end): n for n, entity in enumerate(result.entities) for start, end in entity.mentions}
         fills = (fill for template in result.templates for fill in all_fills(template.slots))
-        evidence = {(fill.start, fill.end) for fill in fills if fill.start is not None and fill.end is not None}
+        evidence = {
+            (fill.start, fill.end): "template" if fill.type else "value"
+            for fill in sorted(fills, key=lambda fill: not fill.type)  # where a span is both, it counts as a value
+            if fill.start is not None and fill.end is not None
+        }
         drawing = Drawing(text or "", highlights_of(result.annotations, chains, evidence, self._classes))
         shown = drawing.html if text else note("This result has no text." if text is None else "The text is empty.")
         found = {"annotation": len(result.annotations), "fact": len(result.facts), "template": len(result.templates)}
