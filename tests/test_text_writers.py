@@ -2,15 +2,17 @@
 
 import io
 import re
+import tempfile
 import warnings
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ruledsl
+from ruledsl.evaluate.gold import read_gold
 
 SUPPLIED = ruledsl.compile("input Person, Date, Money  phase p { rule r: Person Date Money -> skip }")
 SOURCE = """
@@ -186,3 +188,57 @@ def test_one_document_may_go_to_an_ann_file(cli):
     assert "exactly one document" in cli("run", "r.rules", "a.txt", "b.txt", "-o", "c.ann").stderr
     assert "needs a folder" in cli("run", "r.rules", "a.txt", "-o", "b.txt", "--format", "brat").stderr
     assert (Path("b.txt").read_text(), Path("b.ann").exists(), Path("c.ann").exists()) == ("Eva Ek", False, False)
+
+
+PROSE = st.lists(
+    st.sampled_from(["Ana", "é😀", "<b>", "&amp;", "#", "-", "Ltd.", "O", "</TEXT>"]), min_size=1, max_size=6
+)
+
+
+@st.composite
+def marked_words(draw):
+    words, text, extents = draw(PROSE), "", []
+    for word in words:
+        text += draw(st.sampled_from([" ", "  ", "\n", "\r\n", "\n\n", "\t"])) if text else ""
+        extents.append((len(text), len(text := text + word)))
+    pairs = st.tuples(st.sampled_from(extents), st.sampled_from(extents)).map(sorted)
+    spans = draw(st.lists(st.tuples(st.sampled_from(["Person", "Date"]), pairs), min_size=1, max_size=4))
+    unique = dict.fromkeys((kind, first[0], last[1]) for kind, (first, last) in spans)
+    return marked(text, *unique, id=draw(st.sampled_from(["d", "a b/c", "é&<1>", "50%"])))
+
+
+def read_back(results, form, rules=SUPPLIED, **options):
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        rules.write(results, path := Path(folder, f"out.{form}"), **options)
+        return list(read_gold([str(path)]))
+
+
+@pytest.mark.parametrize("form", ["jsonl", "inline", "xml", "brat", "conll"])
+@settings(max_examples=30)
+@given(marked_words())
+def test_what_is_written_reads_as_gold(form, result):
+    def kept(text):
+        """CoNLL has no white space, and the reader of <DOC> files tidies it."""
+        return text if form in ("jsonl", "brat") else "".join(text.split())
+
+    def placed(text, spans):
+        return sorted(
+            (each.type.title(), kept(text[: each.start]), kept(text[each.start : each.end])) for each in spans
+        )
+
+    result.annotations = result.annotations[: 1 if form == "conll" else None]
+    [gold] = read_back(result, form, keep="text" if form == "jsonl" else ())
+    assert (gold.id, kept(gold.text)) == (result.id, kept(result.text))
+    assert placed(gold.text, gold.spans) == placed(result.text, result.annotations)
+
+
+@pytest.mark.parametrize("form", ["muc", "brat", "jsonl"])
+def test_templates_read_as_gold(form):
+    result = RULES.extract("Ana Li and Eva Ek came today for 2 nights.")
+    [gold] = read_back(result, form, RULES)
+    [visit] = [each for each in gold.templates if each.type.lower() == "visit"]
+    values = {name: [fill.alternatives[0] for fill in fills] for name, fills in visit.slots.items()}
+    assert [each.value for each in values["who"] + values["day"]] == ["Ana Li", "Eva Ek", "today"]
+    assert values["mood"][0].value.replace("_", " ") == "NOT GLAD"
+    assert str(values["stay"][0].nested.slots["nights"][0].alternatives[0].value) == "2"
+    assert form == "muc" or [each.type for each in gold.spans] == ["Person", "Person"]

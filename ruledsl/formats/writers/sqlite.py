@@ -12,6 +12,7 @@ from typing import Any
 
 import msgspec
 
+from ruledsl.collector import collector_paused
 from ruledsl.documents import Document
 from ruledsl.errors import UsageError
 from ruledsl.formats.arrow import as_double, exact_column
@@ -67,15 +68,19 @@ class SqliteWriter(PackedWriter):
             database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
             self._create(database)
             for batch in batched(pieces):
-                documents = [msgspec.json.decode(piece) for piece in batch]
-                for index, table in enumerate(self._tables):
-                    database.executemany(table.insertion, [row for tables in documents for row in tables[index]])
+                with collector_paused():
+                    self._insert(database, batch)
             for table in self._tables:
                 for statement in table.indexes:
                     database.execute(statement)
             database.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
             database.execute(f"PRAGMA user_version = {_schema_checksum(database)}")
             database.commit()
+
+    def _insert(self, database: sqlite3.Connection, pieces: list[bytes]) -> None:
+        documents = [msgspec.json.decode(piece) for piece in pieces]
+        for index, table in enumerate(self._tables):
+            database.executemany(table.insertion, [row for tables in documents for row in tables[index]])
 
     def _create(self, database: sqlite3.Connection) -> None:
         for table in self._tables:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 
 from ruledsl.formats.encoding import as_json
@@ -33,9 +34,8 @@ class Standoff:
             self._spans.setdefault((span.start, span.end, None), name)
             for feature, value in span.features.items():
                 self._add_attribute(feature, "<ENTITY>", name, value)
-            self._add_note(
-                name, {"rule": span.rule, "features": span.features} if span.features else {"rule": span.rule}
-            )
+            note = _note({"rule": span.rule, "features": span.features}) if span.features else _rule_note(span.rule)
+            self._add("#", f"AnnotatorNotes {name}\t{note}")
         for entity in result.entities:
             if len(entity.mentions) > 1:
                 mentions = [self._span_at(start, end, entity.type) for start, end in entity.mentions]
@@ -75,12 +75,6 @@ class Standoff:
             self.attributes.add((name, scope, label))
             self._add("A", f"{name} {target} {label}".rstrip())
 
-    def _add_note(self, target: str, content: object) -> None:
-        note = as_json(content)
-        if not note.isascii():
-            note = _BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", note)
-        self._add("#", f"AnnotatorNotes {target}\t{note}")
-
     def _add_event(self, template: Template) -> None:
         """A template has no trigger of its own, so its first evidence serves."""
         event = self._events[template.id]
@@ -95,7 +89,7 @@ class Standoff:
                 self._add_attribute(slot, "<EVENT>", event, fills[0].value)
         trigger = self._add_span(template.type, *min(extents, default=(0, 0)))
         self._add("E", " ".join([f"{template.type}:{trigger}", *arguments]))
-        self._add_note(event, values)
+        self._add("#", f"AnnotatorNotes {event}\t{_note(values)}")
 
     def _target(self, fill: Fill) -> str | None:
         if fill.type is not None:
@@ -123,6 +117,16 @@ def configuration(program: Program, attributes: Iterable[Attribute]) -> Iterator
         _, scopes, values = zip(*group, strict=True)
         labels = "|".join(sorted(set(values) - {""}))
         yield f"{name}\tArg:{scopes[0] if len(set(scopes)) == 1 else '<ANY>'}" + (labels and f", Value:{labels}")
+
+
+def _note(content: object) -> str:
+    note = as_json(content)
+    return note if note.isascii() else _BREAK.sub(lambda match: f"\\u{ord(match[0]):04x}", note)
+
+
+@lru_cache(4096)
+def _rule_note(rule: str) -> str:
+    return _note({"rule": rule})
 
 
 def _role(slot: str) -> str:
