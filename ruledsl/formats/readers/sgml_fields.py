@@ -65,7 +65,8 @@ def id_in(markup: str) -> str | None:
     docno, docid = (re.search(rf"<{name}>\s*([^<\n]*)", markup, re.IGNORECASE) for name in ("docno", "docid"))
     opening = _TAG.match(markup)
     given = _attributes(opening[3]) if opening else {}
-    ids = [docno and docno[1], docid and docid[1], given.get("id"), given.get("docid"), given.get("docno")]
+    ids = [_unescape(found[1]) for found in (docno, docid) if found]
+    ids += [given.get(name, "") for name in ("id", "docid", "docno")]
     return next((each.strip() for each in ids if each and each.strip()), None)
 
 
