@@ -46,6 +46,7 @@ SAME_LABELS = {
     "iob2": "Zoë\tB-PER\nRuiz\tI-PER\nleft\tO\nMálaga\tB-LOC\n.\tO\n",
     "bioes": "Zoë B-PER\nRuiz E-PER\nleft O\nMálaga S-LOC\n. O",
     "bilou": "1 Zoë B-PER -\n2 Ruiz L-PER -\n3 left O\n4 Málaga U-LOC x\n5 . O -\n",
+    "sheet": '"word"\t"tag"\n"Zoë"\t"B-PER"\nRuiz\tI-PER\nleft\tO\nMálaga\tB-LOC\n.\tO\n\t\n',
     "bare": "Zoë\tPER\nRuiz\tPER\nleft\tO\nMálaga\tLOC\n.\tO\n",
     "conll03": "-DOCSTART- -X- O O\n\nZoë N B-NP B-PER\nRuiz N I-NP I-PER\nleft V B-VP O\nMálaga N B-NP B-LOC\n. . O O",
 }
@@ -77,6 +78,8 @@ FAULTS = [
     ({"g.jsonl": line(text="a Ana.", annotations=span(2, 4, "Ana"))}, "covers 'An', not 'Ana'.*include the end"),
     ({"g.jsonl": line(text="a Ana.", annotations=span(3, 6, "Ana"))}, "count from 1"),
     ({"g.jsonl": line(text="a\nAna.", annotations=span(3, 6, "Ana"))}, "two characters for a line end"),
+    ({"g.jsonl": line(text="Zoe\u0308.", annotations=span(0, 3, "Zoë"))}, "accents as composed"),
+    ({"g.sgml": "<DOC><TEXT>\n<who>Ana</who> and\n<who>Bo</TEXT></DOC>"}, "g.sgml:3: <who> is never closed"),
     ({"g.jsonl": line(text="Ana", annotations=span(2, 2))}, "covers nothing"),
     ({"g.jsonl": line(text="Ana", annotations=[{"label": "P"}])}, "g.jsonl:1: .*`type`"),
     ({"g.jsonl": line(text="Ana", spans=[])}, "no line has \"annotations\".*'spans'"),

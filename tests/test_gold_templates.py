@@ -170,3 +170,10 @@ FAULTS = [
 def test_a_fault_names_its_place_and_cause(content, message):
     with pytest.raises(DocumentError, match=message):
         read(content)
+
+
+def test_a_folder_of_muc_files_takes_its_texts_and_lists_those_with_no_objects(tmp_path):
+    for name, content in {"a.txt": "Ana cooks.", "a.muc": '<JOB-a-1> :=\n  WHO: "Ana"', "b.txt": "Calm."}.items():
+        (tmp_path / name).write_text(content)
+    found = [(each.id, each.text, len(each.templates)) for each in read_gold(tmp_path)]
+    assert found == [("a", "Ana cooks.", 1), ("b", "Calm.", 0)]

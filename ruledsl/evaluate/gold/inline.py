@@ -32,12 +32,16 @@ def read_inline(file: GoldFile) -> Iterator[Labelled]:
 
 def _records(file: GoldFile, data: bytes, markup: str, tags: list[Tag]) -> Iterator[Labelled]:
     """The reader of inputs gives the text, so that rules see what they see in `run`."""
-    _pairs(file, markup, tags, MUC_TAGS)  # that reader passes over a broken tag
     spellings = {tag.key: tag.name for tag in tags}
     no_labels = STRUCTURE | (FORMATTING - file.tags)
+    records = []
     for each in read_tagged_sgml(file.source._replace(stream=io.BufferedReader(io.BytesIO(data), HEAD_BYTES))):
         if isinstance(each, DocumentError):
             raise each
+        records.append(each)
+    names = {mark.name for each in records for mark in each.tags} - no_labels
+    _pairs(file, markup, tags, MUC_TAGS | names)  # that reader passes over a broken tag
+    for each in records:
         document = each.document
         spans = [
             _span(spellings.get(mark.name, mark.name), mark.features, document.text, mark.start, mark.end)

@@ -75,7 +75,7 @@ def _documents(file: GoldFile, lines: list[str], columns: Columns) -> list[_Docu
                 sentence.settings[setting[1]] = setting[2].strip()
         elif line.strip():
             fields = fields_of(line)
-            if columns.token and _NO_WORD.fullmatch(fields[0]):
+            if (columns.token and _NO_WORD.fullmatch(fields[0])) or (number == 1 and columns.is_heading(fields)):
                 continue
             try:
                 token, tag = checked_row(fields, columns)

@@ -11,6 +11,8 @@ from ruledsl.evaluate.gold.file import LabelError
 TAG = re.compile(r"O|[BIESLUM]-\S+")
 _BARE_TAG = re.compile(r"(?![BIESLUM]_)[^\W\d]\w*")
 _COMMENT = re.compile(r"#\s*([\w.:]+(?: id)?\s*=|new(doc|par)\b|(begin|end) document)")
+_HEADING = re.compile(r"(ner|ne|iob2?|bio)?[ _]?(tags?|labels?)?", re.IGNORECASE)
+_QUOTED = re.compile(r'"(?:[^"]|"")++"')
 _SAMPLE_ROWS = 5_000
 
 
@@ -21,6 +23,9 @@ class Columns(NamedTuple):
 
     def is_tag(self, field: str) -> bool:
         return (TAG if self.has_prefixes else _BARE_TAG).fullmatch(field) is not None
+
+    def is_heading(self, fields: list[str]) -> bool:
+        return len(fields) > self.tag and fields[self.tag] != "" and _HEADING.fullmatch(fields[self.tag]) is not None
 
     def is_comment(self, line: str) -> bool:
         """`#` is also a token: the pound sign, or the start of a hashtag."""
@@ -34,7 +39,15 @@ class Columns(NamedTuple):
 def fields_of(line: str) -> list[str]:
     """A token may hold spaces if tabs separate the columns."""
     line = line.strip(" \t")
-    return [each.strip(" ") for each in line.split("\t")] if "\t" in line else [*filter(None, line.split(" "))]
+    if "\t" not in line:
+        return [*filter(None, line.split(" "))]
+    fields = [each.strip(" ") for each in line.split("\t")]
+    return [_unquoted(each) for each in fields] if '"' in line else fields
+
+
+def _unquoted(field: str) -> str:
+    """A spreadsheet saves the token `"` as four of them."""
+    return field[1:-1].replace('""', '"') if _QUOTED.fullmatch(field) else field
 
 
 def sample_rows(lines: Sequence[str]) -> list[list[str]]:

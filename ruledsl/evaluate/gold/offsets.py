@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator
 
 from ruledsl.evaluate.gold.file import LabelError
@@ -19,9 +20,13 @@ def check_extent(text: str | None, start: int, end: int, quoted: str | None, nam
     else:
         fault = f"{extent} covers {text[start:end][:80]!r}, not {quoted!r}"
     for cause, covered in _other_readings(text, start, end):
-        if covered is not None and quoted in (None, covered):
+        if covered is not None and (quoted is None or _composed(quoted) == _composed(covered)):
             raise LabelError(f"{fault}; its offsets seem to {cause}")
     raise LabelError(f"{fault}; offsets count code points from 0, and the end is exclusive")
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def _other_readings(text: str, start: int, end: int) -> Iterator[tuple[str, str | None]]:
@@ -32,6 +37,7 @@ def _other_readings(text: str, start: int, end: int) -> Iterator[tuple[str, str 
     for cause, other in (
         ("count two characters for a line end, where the text has one", text.replace("\n", "\r\n")),
         ("count one character for a line end, where the text has two", text.replace("\r\n", "\n")),
+        ("count accents as composed, where the text has them apart", _composed(text)),
         ("count from 1, but must count from 0", " " + text),
     ):
         yield cause, other[start:end] if end <= len(other) else None

@@ -52,7 +52,7 @@ def read_gold(
 
 def _gold_files(arguments: list[str]) -> list[InputFile]:
     """Files that differ only in their extension are one document's text and labels, and so keep its short id."""
-    inputs = find_inputs(arguments)
+    inputs = find_inputs(arguments, keep=(".muc",))
     files = {
         file.path: file
         for file in inputs._with_short_ids()
@@ -131,8 +131,8 @@ class _Reading:
                 raise DocumentError(f"{file.place}: there is no .ann file beside it")
             else:
                 raise DocumentError(
-                    f"{file.place}: found no labels in it; gold is JSONL, inline tags, IOB columns, "
-                    "brat's .ann files, MUC templates or MUC-4 answer keys"
+                    f"{file.place}: found no labels in it; gold is JSONL, inline tags, "
+                    "IOB columns between tabs or spaces, brat's .ann files, MUC templates or MUC-4 answer keys"
                 )
 
     def _with_texts(self, keys: list[Labelled], files: list[InputFile]) -> Iterator[Labelled]:
