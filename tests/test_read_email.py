@@ -83,9 +83,10 @@ def test_refusals(message, cause, tmp_path):
     assert cause in refusal(tmp_path, "a.eml", message)
 
 
-def test_an_mbox_goes_on_after_bad_messages(tmp_path):
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_an_mbox_goes_on_after_bad_messages(newline, tmp_path):
     bodies = ["One.\n\n>From here.\n\nFrom there.", "x" * 5000, "\0\0", "Four."]
-    box = "".join(f"{SEPARATOR}{FROM}\n{body}\n\n" for body in bodies)
+    box = "".join(f"{SEPARATOR}{FROM}\n{body}\n\n" for body in bodies).replace("\n", newline)
     documents, errors, _ = read(tmp_path, "a.mbox", box, document_characters=1000)
     assert [(each.id, each.text) for each in documents] == [
         ("a-1", "One.\n\nFrom here.\n\nFrom there."),

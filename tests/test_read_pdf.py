@@ -28,6 +28,13 @@ def test_text(page, text, tmp_path):
     assert read_one(tmp_path, "a.pdf", pdf_of([page])).text == text
 
 
+@pytest.mark.parametrize(("turn", "rotation"), [("0 1 -1 0 400 50", 90), ("0 -1 1 0 50 700", 270), ("1 0 0 1 0 0", 90)])
+def test_turned_pages(turn, rotation, tmp_path):
+    page = f"{turn} cm BT/F 10 Tf 12 TL 50 300 Td(The mill at)Tj(Oslo shut.)' T*(Nobody came.)' ET"
+    file = pdf_of([page]).replace(b"/Type/Page/Parent 2 0 R", f"/Type/Page/Rotate {rotation:4} ".encode())
+    assert read_one(tmp_path, "a.pdf", file).text == "The mill at\nOslo shut.\n\nNobody came."
+
+
 def test_pages_keep_their_numbers_and_a_scanned_one_is_named(tmp_path):
     [document], errors, [warning] = read(tmp_path, "a.pdf", pdf_of([column("One."), [], IMAGE, column("Four.")]))
     pages = [

@@ -51,7 +51,7 @@ FORMATS = {
         hint=_begins(r"(?i)\s*<(head|body|meta|title|div|p|h1|table|article)[\s>]"),
     ),
     "mbox": Format(
-        "email:read_mbox", (".mbox", ".mbx"), proof=_begins(r"From \S+ .{0,80}\d:\d\d.{0,30}\d{4}.*\n[\w-]+:")
+        "email:read_mbox", (".mbox", ".mbx"), proof=_begins(r"From \S+ .{0,80}\d:\d\d.{0,30}\d{4}.*[\r\n][\w-]+:")
     ),
     "email": Format(
         "email:read_email",

@@ -6,6 +6,7 @@ import codecs
 import email
 import email.policy
 import email.utils
+import io
 import re
 from collections.abc import Iterator
 from email.message import Message
@@ -50,9 +51,7 @@ def read_mbox(source: Source) -> Iterator[Document | DocumentError]:
 
 def _messages(source: Source) -> Iterator[tuple[int, bytes | None]]:
     """Each with the number of its first line. One that is too long is None."""
-    lines: Iterator[bytes] = iter(lambda: source.stream.readline(1 << 20), b"")
-    if source.stream.peek(2).startswith(_UTF16):
-        lines = (line.encode(errors="replace") for line in source.text_stream())
+    lines = _lines(source)
     message, first, most = bytearray(), 1, source.most_bytes
     opening = next(lines, b"").removeprefix(codecs.BOM_UTF8)
     for number, line in enumerate(chain([opening], lines, [b"From - 0:00 0000"]), 1):
@@ -62,6 +61,14 @@ def _messages(source: Source) -> Iterator[tuple[int, bytes | None]]:
             message, first = bytearray(), number
         elif len(message) <= most:
             message += line[1:] if _ESCAPED_FROM.match(line) else line
+
+
+def _lines(source: Source) -> Iterator[bytes]:
+    """Latin-1 leaves each byte as it is, for messages to decode by their own character sets."""
+    read_as, written_as = ("utf-16", "utf-8") if source.stream.peek(2).startswith(_UTF16) else ("latin-1", "latin-1")
+    with io.TextIOWrapper(source.stream, read_as, newline="") as stream:
+        while line := stream.readline(1 << 20):
+            yield line.encode(written_as)
 
 
 def _parse(data: bytes) -> Message:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from math import pi
+from statistics import mode
 from typing import Any
 
 from ruledsl.documents import Document
@@ -46,33 +48,47 @@ def _pages(pdfium: Any, pdf: Any, source: Source) -> tuple[list[list[str]], list
     """The paragraphs of each page, and the numbers of those that show something but have no text."""
     pages, scans, size = [], [], 0
     for index in range(len(pdf)):
-        with closing(pdf[index]) as page, closing(page.get_textpage()) as characters:
-            size += characters.count_chars()
+        with closing(pdf[index]) as page:
+            lines = _page_lines(pdfium, page)
+            size += sum(len(line.text) for line in lines)
             if size > source.limits.document_characters:
                 raise NotTextError(source.too_long())
-            pages.append(paragraphs_of(list(_lines(pdfium, characters, page.get_rotation()))))
+            pages.append(paragraphs_of(lines))
             if not pages[-1] and pdfium.raw.FPDFPage_CountObjects(page):
                 scans.append(index + 1)
     return pages, scans
 
 
-def _lines(pdfium: Any, characters: Any, rotation: int) -> Iterator[Line]:
+def _page_lines(pdfium: Any, page: Any) -> list[Line]:
+    """PDFium orders text as the page is shown, so a page whose text is sideways is turned first."""
+    with closing(page.get_textpage()) as characters:
+        count = characters.count_chars()
+        angles = (pdfium.raw.FPDFText_GetCharAngle(characters, index) for index in range(0, count, count // 30 + 1))
+        turns = mode(-round(angle / (pi / 2)) % 4 for angle in angles) if count else 0
+        if page.get_rotation() == 90 * turns:
+            return list(_lines(pdfium, characters, turns))
+    page.set_rotation(90 * turns)
+    with closing(page.get_textpage()) as characters:
+        return list(_lines(pdfium, characters, turns))
+
+
+def _lines(pdfium: Any, characters: Any, turns: int) -> Iterator[Line]:
     text, count = characters.get_text_range(), characters.count_chars()
     if len(text) != count:  # places in the text must be those of the characters
         codes = (pdfium.raw.FPDFText_GetUnicode(characters, index) for index in range(count))
         text = "".join(BROKEN if code == 2 else chr(code) if 0 < code < 0x110000 else " " for code in codes)
     for line in _LINE.finditer(text):
         first, last = (
-            _upright(characters.get_charbox(index, loose=True), rotation) for index in (line.start(), line.end() - 1)
+            _upright(characters.get_charbox(index, loose=True), turns) for index in (line.start(), line.end() - 1)
         )
         _, bottom, _, top = max(first, last, key=lambda box: box[3] - box[1])  # not a superscript's
         words = line[0].encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
         yield Line(words, min(first[0], last[0]), bottom, max(first[2], last[2]), top)
 
 
-def _upright(box: tuple[float, float, float, float], rotation: int) -> tuple[float, float, float, float]:
+def _upright(box: tuple[float, float, float, float], turns: int) -> tuple[float, float, float, float]:
     left, bottom, right, top = box
-    for _ in range(rotation // 90):
+    for _ in range(turns):
         left, bottom, right, top = bottom, -right, top, -left
     return left, bottom, right, top
 
