@@ -201,6 +201,7 @@ def piece(label, start, end, score=0.5):
         [{"label": "person", "start": 3, "end": 11, "score": 0.5}],
         [SimpleNamespace(tag="PER", start_position=3, end_position=11, score=0.5)],
         [SimpleNamespace(entity_type="PERSON", start=3, end=11, score=0.5)],
+        [{"type": "Person", "start": 3, "end": 11, "features": '{"score":0.5}'}],
         [(3, 11, "PERSON", {"score": np.float32(0.5)})],
     ],
 )

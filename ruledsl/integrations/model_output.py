@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import operator
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
@@ -82,7 +83,9 @@ def _read(item: Any) -> _Found:
     label = _field(item, _LABELS)
     if not isinstance(label, str):
         raise TypeError
-    features = {name: plain(value) for name, value in dict(_field(item, ("features",)) or {}).items()}
+    given = _field(item, ("features",)) or {}
+    pairs = json.loads(given) if isinstance(given, str) else given  # as in ruledsl's own Arrow tables
+    features = {name: plain(value) for name, value in dict(pairs).items()}
     if (score := _field(item, ("score", "confidence"))) is not None:
         features["score"] = float(score)
     start, end = operator.index(_field(item, _STARTS)), operator.index(_field(item, _ENDS))
