@@ -177,6 +177,14 @@ def test_a_folder_loses_no_file_and_no_correction(tmp_path):
     assert files() == before
 
 
+def test_a_corpus_that_gains_annotations_is_still_read(cli):
+    Path("r.rules").write_text(SOURCE)
+    Path("all/corpus").mkdir(parents=True)
+    Path("all/corpus/a.txt").write_text("Ana Li")
+    assert cli("run", "r.rules", "all/corpus", "-o", "all/corpus", "--format", "brat").exit_code == 0
+    assert "Ana B-Person\nLi I-Person" in cli("run", "r.rules", "all", "--format", "conll").stdout.split("\n\n")
+
+
 def test_one_document_may_go_to_an_ann_file(cli):
     Path("r.rules").write_text(SOURCE)
     Path("a.txt").write_text("Ana Li")

@@ -27,7 +27,9 @@ from ruledsl.formats.writers.standoff import Attribute, Standoff, configuration
 from ruledsl.program.program import Program
 from ruledsl.results import Result
 
+# A run over a parent folder skips one with the first of these, so a folder that was someone's own gets the second.
 _CHECKSUMS = ".ruledsl-written"
+_GUEST_CHECKSUMS = ".ruledsl-added"
 _CONFIGURATION = "annotation.conf"
 _LONGEST_NAME = 200  # bytes
 # With the names that hide a file, look like an option, or mean a device on Windows.
@@ -91,10 +93,12 @@ class _Folder:
         self._path = path
         self._target = Path(os.path.realpath(path))
         self._is_new = not self._target.exists()
+        is_ours = self._is_new or (self._target / _CHECKSUMS).exists() or not any(self._target.iterdir())
+        self._checksums = _CHECKSUMS if is_ours else _GUEST_CHECKSUMS
         self._ledger = ledger
         ledger.executescript(_LEDGER)
-        if (self._target / _CHECKSUMS).is_file():
-            with (self._target / _CHECKSUMS).open(encoding="utf-8", errors="replace") as lines:
+        if (self._target / self._checksums).is_file():
+            with (self._target / self._checksums).open(encoding="utf-8", errors="replace") as lines:
                 entries = (line.rstrip("\n").partition("  ")[::-2] for line in lines)
                 ledger.executemany("INSERT OR REPLACE INTO earlier VALUES (?, ?)", entries)
         self._draft = draft_beside(self._target if self._is_new else self._target / "draft")
@@ -128,13 +132,13 @@ class _Folder:
 
     def commit(self) -> None:
         self._ledger.execute("INSERT OR REPLACE INTO earlier SELECT * FROM staged")
-        with (self._draft / _CHECKSUMS).open("w", encoding="utf-8", newline="") as file:
+        with (self._draft / self._checksums).open("w", encoding="utf-8", newline="") as file:
             entries = self._ledger.execute("SELECT * FROM earlier ORDER BY name")
             file.writelines(f"{checksum}  {name}\n" for name, checksum in entries)
         if self._is_new:
             self._draft.rename(self._target)
             return
-        for (name,) in self._ledger.execute("SELECT name FROM staged UNION ALL SELECT ?", (_CHECKSUMS,)):
+        for (name,) in self._ledger.execute("SELECT name FROM staged UNION ALL SELECT ?", (self._checksums,)):
             os.replace(self._draft / name, self._target / name)
 
     def close(self) -> None:
