@@ -149,7 +149,7 @@ def test_parquet_has_row_groups_and_its_columns_when_empty(tmp_path):
     RULES.write([result] * 100, tmp_path / "big.pq", keep="text")
     RULES.write([], tmp_path / "none.pq", keep="text")
     big, none = (pyarrow.parquet.ParquetFile(tmp_path / name) for name in ("big.pq", "none.pq"))
-    assert (big.metadata.num_rows, big.num_row_groups, none.metadata.num_rows) == (100, 5, 0)
+    assert (big.metadata.num_rows, big.num_row_groups, none.metadata.num_rows) == (100, 9, 0)
     assert big.schema_arrow == none.schema_arrow
 
 

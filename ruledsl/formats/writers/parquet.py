@@ -17,7 +17,7 @@ from ruledsl.formats.writers.base import PackedWriter, WriterOptions, batched
 from ruledsl.program.program import Program
 from ruledsl.results import Result
 
-_BATCHES_A_GROUP = 8  # a group is held in memory
+_BATCHES_A_GROUP = 4  # a group is held in memory
 
 
 class ParquetWriter(PackedWriter):
