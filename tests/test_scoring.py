@@ -234,6 +234,28 @@ def test_each_fill_is_blamed_on_what_supplied_it():
     assert ruledsl.score(rules, [gold], mistakes=False).micro == scores.micro
 
 
+def test_nested_results_are_scored_once_however_they_were_saved(tmp_path):
+    rules = ruledsl.compile("""template Who { name: text  title: text }  template Meeting { people: many Who }
+        phase p { rule r: t:"Dr." a:"Ana Ruiz" "met" b:Word
+          -> Meeting{people = Who{name = a, title = t}}, Meeting{people = Who{name = b}} }""")
+    people = [{"type": "Who", "name": "Ana Ruiz", "title": "Prof."}, {"type": "Who", "name": "Lee"}]
+    gold = [{"id": 1, "text": TEXT, "templates": [{"type": "Meeting", "people": each} for each in people]}]
+    for name in ("saved.jsonl", "saved.muc"):
+        rules.write([rules.extract(TEXT, id=1)], tmp_path / name)
+    for found in (rules, tmp_path / "saved.jsonl", tmp_path / "saved.muc"):
+        [slots] = ruledsl.score(found, gold).slots.values()
+        assert {name: counts(each) for name, each in slots.items()} == {
+            "people.name": (2, 0, 0),
+            "people.title": (0, 1, 1),
+        }
+
+
+def test_templates_that_point_to_each_other(tmp_path):
+    key = tmp_path / "key.muc"
+    key.write_text('<A-d-1> :=\n  X: "x"\n  TO: <B-d-1>\n<B-d-1> :=\n  Y: "y"\n  TO: <A-d-1>\n')
+    assert ruledsl.score(key, key).micro.f1 == 100
+
+
 def test_results_in_memory_score_as_their_rules_do():
     rules = ruledsl.compile("phase p { rule r: TitleWord+ -> A }")
     scores = ruledsl.score([rules.extract(TEXT, id=1)], [LEE_1])

@@ -64,7 +64,7 @@ def test_spans_are_matched_maximally(found, gold, match):
 def test_templates_are_aligned_optimally(most_tried, most_for_rare, found, gold, match):
     with (
         mock.patch.object(alignment, "_MOST_TRIED", most_tried),
-        mock.patch.object(crowds, "_MOST_PAIRS_A_RARE_VALUE", most_for_rare),
+        mock.patch.object(crowds, "_RARITIES", [most_for_rare]),
     ):
         counts = scores_of(found, gold, "templates", match)
     assert (counts.correct - PRIMER_FILLS, counts.missed) == oracle.templates(gold, found, match)

@@ -60,9 +60,9 @@ class Comparison:
 
     def scores(self, ours: Inventory, is_run: bool, notes: list[str]) -> Scores:
         names, tally = self._names, self._tally
-        slots: dict[str, dict[str, Counts]] = {kind: {} for kind in names.templates}
+        slots: dict[str, dict[str, Counts]] = {it: {} for it in names.templates if it not in names.nesting.values()}
         for kind, slot in sorted(tally.slots, key=self._slot_order):
-            slots[kind][slot] = tally.slots[kind, slot]
+            slots.setdefault(kind, {})[slot] = tally.slots[kind, slot]
         scored = {*names.annotations, *names.templates, *names.nesting.values()}
         rows = names.found.annotations | names.found.templates
         left_out = sorted(
@@ -76,7 +76,7 @@ class Comparison:
             self._documents,
             {kind: tally.annotations[kind] for kind in names.annotations},
             slots,
-            {kind: tally.whole_templates[kind] for kind in names.templates},
+            {kind: tally.whole_templates[kind] for kind in slots},
             tally.mistakes,
             tally.blame(),
             left_out,
@@ -107,7 +107,7 @@ class Comparison:
         lacking = [row for row in names.annotations if row not in names.found.annotations.values()]
         lacking += [row for row in names.templates if row not in names.found.templates.values()]
         unlabelled = []
-        for kind in [row for row in names.templates if row not in lacking and row in names.gold.templates.values()]:
+        for kind in [row for row in scores.slots if row not in lacking and row in names.gold.templates.values()]:
             gold, found = ({row for (of, _), row in it.slots.items() if of == kind} for it in (names.gold, names.found))
             lacking += [f"{kind}.{slot}" for slot in scores.slots[kind] if slot in gold - found]
             unlabelled += [f"{kind}.{slot}" for slot in scores.slots[kind] if slot in found - gold]

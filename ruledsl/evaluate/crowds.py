@@ -2,7 +2,7 @@
 
 Pairs that share a rare value are found through an index. What any other pair gains depends only on its common values,
 such as a status, so templates that agree in those form a class, and classes are paired in bulk. That is a
-transportation problem. Its constraints are nested on each side, so the simplex method gives whole numbers.
+transportation problem. Its constraints are nested on each side, so the vertex at which the solver ends is whole.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from ruledsl.evaluate.trees import Place, Tree
 from ruledsl.evaluate.values import Judge, Leaf
 
 MOST_PAIRS = 1_000_000
-_MOST_PAIRS_A_RARE_VALUE = 100
+_RARITIES = (100, 3_000, 100_000)  # to choose from: the most pairs that a value may give and still be rare
 
 Gain = Callable[[Place, Place], int]
 
@@ -66,7 +66,9 @@ class _Side:
 
 def best_pairs_in_crowd(golds: list[Place], founds: list[Place], gain: Gain, judge: Judge) -> list[tuple[int, int]]:
     gold, found = _Side(golds, judge), _Side(founds, judge)
-    common = {clue for clue, count in gold.counts.items() if count * found.counts[clue] > _MOST_PAIRS_A_RARE_VALUE}
+    sharing = {clue: count * found.counts[clue] for clue, count in gold.counts.items()}
+    choices = [{clue for clue, pairs in sharing.items() if pairs > most} for most in _RARITIES]
+    common = min(choices, key=lambda each: _cost(gold, found, sharing, each))
     gold.classify(common)
     found.classify(common)
     rare = [[[clue for clue in clues if clue not in common] for clues in side.clues] for side in (gold, found)]
@@ -82,6 +84,15 @@ def best_pairs_in_crowd(golds: list[Place], founds: list[Place], gain: Gain, jud
     for (row, column), amount in zip(bulks, amounts[len(singles) :], strict=True):
         pairs += [(next(rows[row]), next(columns[column])) for _ in range(amount)]
     return sorted(pairs)
+
+
+def _cost(gold: _Side, found: _Side, sharing: dict[Hashable, int], common: set[Hashable]) -> int:
+    """About how many pairs would be tried. Too many common values make too many classes."""
+    golds, founds = (
+        Counter(clue for clues in {frozenset(common.intersection(each)) for each in side.clues} for clue in clues)
+        for side in (gold, found)
+    )
+    return sum(golds[clue] * founds[clue] if clue in common else pairs for clue, pairs in sharing.items())
 
 
 def _clues(place: Place, path: tuple[str, ...], judge: Judge) -> Iterator[Hashable]:
@@ -123,7 +134,7 @@ def _transport(
             cells += [(places + pair[position], number), (classes + side.class_of[pair[position]], number)]
         cells += [(classes + pair[position], number) for number, pair in enumerate(bulks, len(singles))]
     matrix = coo_array(([1] * len(cells), tuple(zip(*cells, strict=True))), shape=(len(capacities), len(gains)))
-    solution = linprog([-each for each in gains], A_ub=matrix, b_ub=capacities, method="highs-ds")
+    solution = linprog([-each for each in gains], A_ub=matrix, b_ub=capacities, method="highs-ipm")
     return [round(amount) if each else 0 for amount, each in zip(solution.x, gains, strict=True)]
 
 

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias, get_args
 
 import msgspec
 
+from ruledsl.collector import collector_paused
 from ruledsl.diagnostics import listing
 from ruledsl.documents import Document, InputAnnotation, as_document
 from ruledsl.errors import DocumentError, UsageError
@@ -117,7 +118,8 @@ class Scoring:
         for pair in pairs:
             if settings.once and self.names.annotations:
                 _check_strings(pair)
-            comparison.add(*pair)
+            with collector_paused():
+                comparison.add(*pair)
         return comparison.scores(self._ours, self._rules is not None, notes)
 
     def document_of(self, gold: Labelled) -> Document | DocumentError:
@@ -163,6 +165,9 @@ class Scoring:
             causes = [*self._notes, "no type that the gold labels is left to score"]
             inputs = [name for name in self._ours.only_given if name in names.gold.annotations.values()]
             raise UsageError("; ".join(causes) + (f": {listing(inputs)} is `input` to the rules" if inputs else ""))
+        labels = names.gold.annotations.values()
+        if given := [name for name in self._ours.given if name in labels and not self._is_scored(name)]:
+            note(f"the gold's {listing(given)} went to the rules as `input`, and so is not scored")
         if withheld := [name for name in self._ours.given if self._is_scored(name)]:
             note(f"the rules declare `input` for {listing(withheld)}, but what is being scored is not given to them")
 

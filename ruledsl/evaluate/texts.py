@@ -69,7 +69,7 @@ def _beside(files: set[str], limits: Limits) -> Iterator[Document]:
 
 
 def _joined(gold: Labelled, document: Document | None) -> Labelled:
-    if document is None or (gold.spans and gold.text not in (None, document.text)):
+    if document is None or (gold.spans is not None and gold.text not in (None, document.text)):
         return gold
     try:
         check_quotes(gold.spans or (), document.text, "the gold")
