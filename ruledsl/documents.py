@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 import msgspec
@@ -25,6 +25,16 @@ class Document(msgspec.Struct):
 
     def label(self) -> str:
         return f"{self.place} (document {self.id})" if self.place else f"document {self.id}"
+
+
+class Unread(msgspec.Struct):
+    """A file of one document that is slow to read, and so is left to a worker process."""
+
+    place: str
+    read: Callable[[], Document | DocumentError]
+
+    def label(self) -> str:
+        return self.place
 
 
 class Supplied(msgspec.Struct):

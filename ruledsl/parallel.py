@@ -8,14 +8,16 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
-from ruledsl.documents import Document
+from ruledsl.documents import Document, Unread
 from ruledsl.errors import DocumentError, UsageError
 
 Outcome = TypeVar("Outcome")
-_Batch: TypeAlias = list[Document | DocumentError]
+Item: TypeAlias = Document | DocumentError | Unread
+_Batch: TypeAlias = list[Item]
 
 _BATCH_CHARACTERS = 100_000
 _LEAST_DOCUMENT_COST = 200
+_UNREAD_COST = 12_000
 _MOST_JOBS = 1024
 
 _workers_task: Callable[[Document], Any]
@@ -23,7 +25,7 @@ _workers_task: Callable[[Document], Any]
 
 def process_all(
     task: Callable[[Document], Outcome],
-    documents: Iterable[Document | DocumentError],
+    documents: Iterable[Item],
     jobs: int,
     warn: Callable[[str], object] | None = None,
 ) -> Iterator[Outcome | DocumentError]:
@@ -35,19 +37,21 @@ def process_all(
     return _in_workers(task, _batches(documents), jobs, warn)
 
 
-def _attempt(task: Callable[[Document], Outcome], document: Document | DocumentError) -> Outcome | DocumentError:
+def _attempt(task: Callable[[Document], Outcome], document: Item) -> Outcome | DocumentError:
     try:
+        document = document.read() if isinstance(document, Unread) else document
         return document if isinstance(document, DocumentError) else task(document)
     except DocumentError as error:
         return error
 
 
-def _batches(documents: Iterable[Document | DocumentError]) -> Iterator[_Batch]:
+def _batches(documents: Iterable[Item]) -> Iterator[_Batch]:
     batch: _Batch = []
     size = 0
     for document in documents:
         batch.append(document)
         size += _LEAST_DOCUMENT_COST + (len(document.text) if isinstance(document, Document) else 0)
+        size += _UNREAD_COST * isinstance(document, Unread)
         if size >= _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
@@ -87,13 +91,13 @@ def _in_workers(
             else:
                 unfinished = deque([document] for batch in unfinished for document in batch)
                 suspects = len(unfinished)
-                if warn and (labels := [each.label() for [each] in unfinished if isinstance(each, Document)]):
+                if warn and (labels := [each.label() for [each] in unfinished if not isinstance(each, DocumentError)]):
                     warn(f"a worker process died; {labels[0]} to {labels[-1]} are processed again, one at a time")
         finally:
             pool.shutdown(cancel_futures=True)
 
 
-def _death_of(document: Document | DocumentError) -> DocumentError:
+def _death_of(document: Item) -> DocumentError:
     if isinstance(document, DocumentError):
         return document
     return DocumentError(f"{document.label()}: the worker process died on it, perhaps for lack of memory")

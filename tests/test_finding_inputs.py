@@ -1,14 +1,17 @@
 """Folders, globs, ids, earlier results, progress and missing extras."""
 
 import gzip
+import os
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 from sample_tables import parquet
 
 import ruledsl
-from ruledsl.formats.inputs import Progress, find_inputs, read_documents
+from ruledsl.documents import Unread
+from ruledsl.formats.inputs import InputOptions, Progress, find_inputs, read_documents, read_or_leave
 
 RULES = 'template Seen { word: text } phase p { rule r: w:"lark" -> Organization, Seen{word = w} }'
 
@@ -114,3 +117,30 @@ def test_read_raises_unless_told_otherwise(write):
         list(ruledsl.read(Path("a.jsonl")))
     with pytest.raises(ruledsl.UsageError, match="no input format `xls`"):
         ruledsl.read("a.jsonl", format="xls")
+
+
+def test_workers_share_the_reading_of_slow_formats(write, cli):
+    write({f"in/{number:02}.html": f"<p>Lark {number}</p>" for number in range(30)} | {"in/15.html": b"\0\1\2" * 99})
+    left = read_or_leave(find_inputs(["in"]), ruledsl.Limits(), print, InputOptions(), None)
+    assert sum(isinstance(item, Unread) for item in left) == 29
+    alone, shared = (cli("run", "r.rules", "in", "--jobs", jobs) for jobs in (1, 2))
+    assert (shared.exit_code, shared.stdout, shared.stdout.count("<SEEN")) == (1, alone.stdout, 29)
+    assert "cannot read in/15.html" in shared.stderr
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_a_line_from_a_pipe_is_read_before_the_next_is_written(write):
+    os.mkfifo("pipe")
+    was_read, waits = threading.Event(), []
+
+    def feed():
+        with open("pipe", "wb", 0) as pipe:
+            pipe.write(b'{"text": "One"}\n')
+            waits.append(was_read.wait(20))
+            pipe.write('{"text": "Zoë"}\n'.encode())
+
+    threading.Thread(target=feed, daemon=True).start()
+    documents = ruledsl.read("pipe")
+    assert next(documents).text == "One"
+    was_read.set()
+    assert ([document.text for document in documents], waits) == (["Zoë"], [True])

@@ -117,6 +117,7 @@ def test_columns_are_found(read, header, row, expected):
     [
         ([["question", "answer"], [FIRST, SECOND]], {}, "could be in `question` or `answer`; name it with `--text"),
         ([["a", "b"], ["1", "2"]], {}, "no column looks like the text"),
+        ([["id", "source", "n"], ["a", "Wire", "1"], ["b", "Daily Post", "2"]], {}, "no column looks like the text"),
         (ROWS, {"text_column": "body"}, "no column `body`. The columns are `id`, `text` and `year`"),
         (ROWS, {"id_column": "key"}, "no column `key`"),
         ([["1", FIRST], ["2", SECOND]], {}, "line 1 seems not to be a header"),
@@ -213,9 +214,13 @@ def test_quotes_between_tabs_may_be_just_characters(read):
     )
 
 
-def test_a_windows_character_after_a_long_ascii_beginning(read):
-    documents, errors = read("x.csv", ("id,text\n" + f"a,{'word ' * 100}\n" * 600 + "z,Zoë’s café\n").encode("cp1252"))
-    assert (documents[-1], errors) == (("z", "Zoë’s café", {}), [])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    ("name", "header", "form"), [("x.csv", "id,text\n", "a,%s\n"), ("x.jsonl", "", '{"text": "%s"}\n')]
+)
+def test_a_long_ascii_beginning_does_not_settle_the_encoding(read, name, header, form, encoding):
+    documents, errors = read(name, (header + form % ("word " * 100) * 600 + form % "Zoë’s café").encode(encoding))
+    assert (documents[-1][1], errors) == ("Zoë’s café", [])
 
 
 @pytest.mark.parametrize("name", ["x.csv", "x.json"])

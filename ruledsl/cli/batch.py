@@ -12,7 +12,7 @@ import msgspec
 from ruledsl.cli.corpus import Corpus
 from ruledsl.cli.terminal import counted, say
 from ruledsl.debugging.profile import Profile, profiled
-from ruledsl.documents import Document
+from ruledsl.documents import Document, Unread
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.formats.journal import START_AGAIN, Entry, Journal, checksum_of, journal_path, open_journal
 from ruledsl.formats.writers.base import PackedWriter, Writer
@@ -101,6 +101,7 @@ class Batch:
             say("note", f"{why}, so {output} is written from the start")
         for entry in journal.entries():
             item = next(self._corpus.documents, None)
+            item = item.read() if isinstance(item, Unread) else item
             if item is None or not entry.is_of(item):
                 where = "its end" if item is None else item.label() if isinstance(item, Document) else f"({item})"
                 raise UsageError(f"cannot resume: the input has changed, at {where}. {START_AGAIN}")

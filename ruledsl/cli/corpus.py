@@ -14,9 +14,9 @@ from ruledsl.cli.terminal import FAULT, counted, say
 from ruledsl.debugging.showing import visible
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
-from ruledsl.formats.inputs import InputOptions, Inputs, Progress, find_inputs, read_documents
+from ruledsl.formats.inputs import InputOptions, Inputs, Progress, find_inputs, read_documents, read_or_leave
 from ruledsl.limits import Limits
-from ruledsl.parallel import process_all
+from ruledsl.parallel import Item, process_all
 from ruledsl.ruleset import Ruleset
 
 Outcome = TypeVar("Outcome")
@@ -30,17 +30,17 @@ context_option = click.option(
 class Corpus:
     """Reports each document that fails, and goes on."""
 
-    def __init__(self, documents: Iterable[Document | DocumentError]) -> None:
+    def __init__(self, documents: Iterable[Item]) -> None:
         self.documents = iter(documents)  # those not yet taken
         self.done = 0
         self.failures = 0
         self._measure: tuple[Inputs, Progress] | None = None
 
     @classmethod
-    def of(cls, files: Inputs, limits: Limits, options: InputOptions, prints: bool = True) -> Corpus:
+    def of(cls, files: Inputs, limits: Limits, options: InputOptions, prints: bool = True, jobs: int = 1) -> Corpus:
         """With `prints`, results go to standard output as they come, where a progress bar would be in their way."""
         progress = Progress()
-        corpus = cls(read_documents(files, limits, warn, options, progress))
+        corpus = cls((read_or_leave if jobs > 1 else read_documents)(files, limits, warn, options, progress))
         if sys.stderr.isatty() and not (prints and sys.stdout.isatty()):
             corpus._measure = files, progress
         return corpus

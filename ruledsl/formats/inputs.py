@@ -5,12 +5,14 @@ from __future__ import annotations
 import gzip
 import io
 import os
+import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
-from ruledsl.documents import Document
+from ruledsl.documents import Document, Unread
 from ruledsl.errors import DocumentError, MissingExtraError, cause_of
 from ruledsl.formats.earlier_results import are_results
 from ruledsl.formats.finding import STANDARD_INPUT, InputFile, Inputs, find_inputs
@@ -18,9 +20,11 @@ from ruledsl.formats.readers.choice import check_format, format_of, reader_for
 from ruledsl.formats.readers.source import HEAD_BYTES, READ_ERRORS, InputOptions, Source
 from ruledsl.limits import Limits
 
-__all__ = ["InputFile", "InputOptions", "Inputs", "Progress", "find_inputs", "read_documents"]
+__all__ = ["InputFile", "InputOptions", "Inputs", "Progress", "find_inputs", "read_documents", "read_or_leave"]
 
 _RECOGNISED = InputOptions()
+_SLOW_FORMATS = ("email", "html", "pdf", "word")  # each file is exactly one document
+_RECORD_LINE = re.compile(rb'\{\s*"[^\n]*\}\r?\n')
 
 
 class Progress:
@@ -37,15 +41,22 @@ class _Counted(io.RawIOBase):
         self.end = None if size is None else progress.bytes_read + size
         self._stream = stream
         self._progress = progress
+        self._is_live = False
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        count: int = self._stream.readinto(buffer)
+        count: int = self._stream.readinto(buffer) if self.seekable() else self._read_pipe(buffer)
         total = self._progress.bytes_read + count
         self._progress.bytes_read = min(total, self.end or total)  # a reader may read parts twice
         return count
+
+    def _read_pipe(self, buffer: Any) -> int:
+        """Waits for a whole head, so that the format never depends on timing, unless one line shows it to be JSONL."""
+        count: int = self._stream.readinto1(buffer)
+        self._is_live = self._is_live or _RECORD_LINE.match(buffer[:count]) is not None
+        return count if self._is_live or not count else count + int(self._stream.readinto(buffer[count:]))
 
     def seekable(self) -> bool:
         return self.end is not None
@@ -85,11 +96,23 @@ def read_documents(
     progress: Progress | None = None,
 ) -> Iterator[Document | DocumentError]:
     """The same inputs always give the same items in the same order."""
+    return cast("Iterator[Document | DocumentError]", read_or_leave(files, limits, warn, options, progress, ()))
+
+
+def read_or_leave(
+    files: Iterable[InputFile],
+    limits: Limits,
+    warn: Callable[[str], object],
+    options: InputOptions,
+    progress: Progress | None,
+    left_formats: Container[str] = _SLOW_FORMATS,
+) -> Iterator[Document | DocumentError | Unread]:
+    """For workers to share the reading. `warn` must be picklable."""
     check_format(options.format)
     progress = progress or Progress()
+    proven: set[str] = set()  # a format is left to workers only once it is known that no extra is missing
     lacking: dict[str, tuple[str, int]] = {}  # for each missing extra, the first file that needs it and how many do
     unrecognised = "csv" if options.text_columns else "text"
-    has_read = False
     for file in files:
         place = file.place
         try:
@@ -98,10 +121,18 @@ def read_documents(
                 if not file.is_named and are_results(head, file.path):
                     warn(f"{place} is passed over, since it seems to hold results; name it to read it")
                     continue
-                reader = reader_for(options.format or format_of(file.path, head, unrecognised))
+                name = options.format or format_of(file.path, head, unrecognised)
+                if (
+                    name in left_formats
+                    and name in proven
+                    and os.path.isfile(file.path)
+                    and file.path != STANDARD_INPUT
+                ):
+                    yield Unread(place, partial(_only_document, file, limits, warn, options._replace(format=name)))
+                    continue
                 last = None
-                for last in reader(Source(stream, file.id, place, limits, warn, options)):
-                    has_read = True
+                for last in reader_for(name)(Source(stream, file.id, place, limits, warn, options)):
+                    proven.add(name)
                     yield last
             if last is None or (isinstance(last, Document) and last.place == place and not last.text.strip()):
                 warn(f"{place} is empty")
@@ -111,9 +142,16 @@ def read_documents(
         except READ_ERRORS as error:
             yield DocumentError(f"cannot read {place}: {cause_of(error) if isinstance(error, OSError) else error}")
     messages = [f"cannot read {_several(*files)}: {cause}" for cause, files in lacking.items()]
-    if messages and not has_read:
+    if messages and not proven:
         raise MissingExtraError("\n".join(messages))
     yield from map(DocumentError, messages)
+
+
+def _only_document(
+    file: InputFile, limits: Limits, warn: Callable[[str], object], options: InputOptions
+) -> Document | DocumentError:
+    [item] = read_documents([file._replace(is_named=True)], limits, warn, options)
+    return item
 
 
 def _several(first: str, count: int) -> str:
@@ -122,7 +160,6 @@ def _several(first: str, count: int) -> str:
 
 @contextmanager
 def _opened(path: str, progress: Progress) -> Iterator[io.BufferedReader]:
-    # A buffered file fills the whole head at once, even from a pipe, so that the format never depends on timing.
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb") as file:
         is_file = path != STANDARD_INPUT and file.seekable()
         counted = _Counted(file, progress, os.fstat(file.fileno()).st_size if is_file else None)

@@ -36,7 +36,7 @@ class Workbook:
 
     def _sheet(self, name: str) -> Any:
         with _explaining_damage():
-            return self._book.get_sheet_by_name(name)
+            return self._book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def split_sheet(name: str) -> tuple[str, str | None]:

@@ -63,7 +63,7 @@ def command(
         _protect(output, [project.rules, *[Path(project.rules).parent / name for name in sources]])
     if not IS_COMPILED:
         say("note", "the engine is uncompiled and many times slower; install again with a C compiler to mend that")
-    corpus = Corpus.of(files, limits, project.input_options(input_options), prints=not output)
+    corpus = Corpus.of(files, limits, project.input_options(input_options), not output, jobs or project.jobs)
     options = WriterOptions(table or project.table, split_names(keep or project.keep))
     writer = writer_for(output_format, rules.program, options)
     batch = Batch(rules, writer, corpus, project.jobs if jobs is None else jobs, is_profiled)

@@ -11,7 +11,7 @@ from itertools import islice
 
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
-from ruledsl.formats.decoding import NotTextError, decode, with_plain_newlines
+from ruledsl.formats.decoding import NotTextError, with_plain_newlines
 from ruledsl.formats.headers import Row
 from ruledsl.formats.readers.layout import sampled
 from ruledsl.formats.readers.rows import NumberedRow, Rows, header_among, headings_for
@@ -20,6 +20,7 @@ from ruledsl.formats.tables import QUOTING_HELP, readable_rows, separated
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _LARGEST_CELL = 2**31 - 1  # `_Lines` applies the real limit
+_STRAY_NULS = 3  # fixed-width exports leave one here and there
 _MOST_REREADINGS = 10
 
 
@@ -99,7 +100,6 @@ class _Lines:
     def __init__(self, source: Source) -> None:
         self.taken: list[str] = []
         self.fault: str | None = None
-        self._is_encoding_open = source.stream.peek(HEAD_BYTES).isascii()
         self._stream = source.text_stream(newline="")
         self._source = source
         self._most = source.most_bytes
@@ -145,7 +145,7 @@ class _Lines:
         self._size += len(line)
         if self._size >= self._most:
             raise _TooLongError(self._source.too_long())
-        if "\0" in line:
+        if line.count("\0") > _STRAY_NULS:
             self.fault = "this row is binary, not text"
         elif not line.isascii() and _UNDECODED.search(line):
             self.fault = f"this row is not in {self._stream.encoding}, as the file's first rows are"
@@ -155,7 +155,4 @@ class _Lines:
         line = rest = self._stream.readline(self._most)
         while len(rest) == self._most and not rest.endswith("\n"):
             rest = self._stream.readline(self._most)
-        if self._is_encoding_open and not line.isascii() and _UNDECODED.search(line):
-            with suppress(NotTextError):  # an ASCII beginning says nothing about the encoding
-                return decode(line.encode(self._stream.encoding, "surrogateescape"))
         return line

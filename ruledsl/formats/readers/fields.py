@@ -56,7 +56,7 @@ def text_columns(sample: Sample, named: Sequence[str], id_name: str | None) -> l
         [name for name in words if plain(name) in _BODY_NAMES and (name in prose or not prose)],
         [name for name in rivals if plain(name) in _PROSE_NAMES or plain(name).endswith("text")],
         [name for name in prose if name == longest or plain(name) not in _TITLE_NAMES],
-        [name for name in words if words[name] > 1 or len(sample) == 1],
+        [name for name in words if words[name] >= 2 or (words[name] and len(words) == 1) or len(sample) == 1],
         [name for name in words if plain(name) in _PROSE_NAMES],
     )
     found = next(filter(None, choices), [])

@@ -81,13 +81,15 @@ def _values(source: Source) -> Iterator[Numbered]:
 
 def _unwrapped(records: Iterator[Numbered], source: Source) -> Iterator[Numbered]:
     """The records of a file that is all one object such as {"count": 2, "data": [...]}."""
-    first, records = sampled(records, 2)
-    if len(first) == 1 and isinstance(whole := first[0][1], dict):
+    first, records = sampled(records, 1)
+    if first and isinstance(whole := first[0][1], dict):
         lists = [each for each in whole.values() if isinstance(each, list) and each]
         lists = [each for each in lists if all(isinstance(item, dict) for item in each)]
         names = list(map(plain, [name.partition(".")[0] for name in source.options.text_columns] or TEXT_NAMES))
         if len(lists) == 1 and not any(plain(name) in names and value is not lists[0] for name, value in whole.items()):
-            return enumerate(lists[0], 1)
+            first, records = sampled(records, 2)
+            if len(first) == 1:
+                return enumerate(lists[0], 1)
     return records
 
 

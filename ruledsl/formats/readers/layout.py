@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 _SAMPLE_RECORDS = 200
 _SAMPLE_CHARACTERS = 2_000_000
 _FEWEST_SAMPLED = 4
+_MOST_NAMES = 10_000
 
 
 class Layout:
@@ -29,8 +30,8 @@ class Layout:
         self.texts = text_columns(sample, source.options.text_columns, self.id)
         self._source = source
         self._only_text = self.texts[0] if len(self.texts) == 1 else None
-        renamed = {feature_name(name): name for name in reversed(list(sample)) if name not in self.texts}
-        self._aliases = [(alias, name) for alias, name in renamed.items() if alias not in sample and alias != "id"]
+        self._seen: set[str] = set()
+        self._aliases: dict[str, str] = {}
 
     def documents(self, records: Iterable[Numbered]) -> Iterator[Document | DocumentError]:
         file_id, file_place = self._source.id, self._source.place
@@ -38,9 +39,10 @@ class Layout:
             if isinstance(record, DocumentError):
                 yield record
                 continue
-            for alias, name in self._aliases:
-                if name in record:
-                    record.setdefault(alias, record[name])
+            if not self._seen.issuperset(record):
+                self._add_aliases(record)
+            if self._aliases:
+                record = {self._aliases[name]: record[name] for name in record if name in self._aliases} | record
             own_id = record.pop("id", None) if self.id == "id" else record.get(self.id)
             if own_id is None or own_id == "":
                 own_id = f"{file_id}-{number}"
@@ -53,6 +55,15 @@ class Layout:
             for name in self.texts:
                 record.pop(name, None)
             yield Document(own_id, text, record, record.pop("annotations", None) or (), f"{file_place}:{number}")
+
+    def _add_aliases(self, names: Iterable[str]) -> None:
+        """Rules can write `document.source_name`, but not `document.Source Name`."""
+        if len(self._seen) > _MOST_NAMES:  # some files have new keys in every record
+            self._seen, self._aliases = set(), {}
+        for name in names:
+            if name not in self._seen and name not in self.texts and feature_name(name) not in (name, "id", ""):
+                self._aliases[name] = feature_name(name)
+            self._seen.add(name)
 
     def _joined(self, record: dict[str, Any]) -> str | None:
         """Each column is a paragraph."""
@@ -73,7 +84,10 @@ def documents_of_objects(records: Iterator[Numbered], source: Source) -> Iterato
     options = source.options
     if paths := [name for name in (*options.text_columns, options.id_column) if name and "." in name]:
         records = _with_nested(records, paths)
-    first, records = sampled(records)
+    first, records = sampled(records, 1)
+    needed = {*(options.text_columns or ["text"]), *filter(None, [options.id_column])}
+    if not any(isinstance(record, dict) and needed <= record.keys() for _, record in first):
+        first, records = sampled(records)  # only now, since records from a pipe may be slow to come
     objects = [record for _, record in first if isinstance(record, dict)]
     sample: dict[str, list[object]] = {}
     for record in objects:

@@ -48,6 +48,8 @@ class Rows:
         sample = {name: [row[n] for row in rows if n < len(row)] for n, name in enumerate(self._names)}
         self._layout = Layout(sample, source)
         self._check_header(rows)
+        if rows and not any(cell.strip() for name in self._layout.texts for cell in sample[name]):
+            source.warn(f"{source.place}: the column `{self._layout.texts[0]}` is empty in the first rows")
         others = [name for name in self._names if name != self._layout.id and name not in self._layout.texts]
         readers = cell_readers([[cell.strip() for cell in sample[name]] for name in others], separator)
         self._metadata = list(zip(others, readers, strict=True))

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple, TypeAlias
 
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
-from ruledsl.formats.decoding import NotTextError, decode, encoding_of
+from ruledsl.formats.decoding import NotTextError, decode, decoding_stream
 from ruledsl.limits import Limits, how_to_raise
 
 HEAD_BYTES = 1 << 18
@@ -58,9 +58,7 @@ class Source(NamedTuple):
         return decode(self.whole_bytes())
 
     def text_stream(self, newline: str | None = None) -> io.TextIOWrapper:
-        """For a file of any size. Bytes that do not fit the encoding of its beginning become lone surrogates."""
-        encoding = encoding_of(self.stream.peek(HEAD_BYTES))
-        return io.TextIOWrapper(self.stream, encoding, errors="surrogateescape", newline=newline)
+        return decoding_stream(self.stream, self.stream.peek(HEAD_BYTES), newline)
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
