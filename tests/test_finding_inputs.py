@@ -53,6 +53,8 @@ def test_what_arguments_give(write, arguments, ids):
         "~$a.docx",
         "_SUCCESS",
         "x.rules",
+        "a.ann",
+        "annotation.conf",
     ]
     write({f"in/{name}": "Lark" for name in names} | {"odd[1]/d.txt": "Lark"})
     assert sorted(document.id for document in ruledsl.read(arguments)) == sorted(ids)

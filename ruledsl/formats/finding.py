@@ -16,7 +16,8 @@ from ruledsl.errors import UsageError
 from ruledsl.formats.earlier_results import is_earlier_output, is_folder_of_results
 
 STANDARD_INPUT = "-"
-_OWN_SUFFIXES = (".rules", ".rulec", ".muc")
+_OWN_SUFFIXES = (".rules", ".rulec", ".muc", ".ann")
+_BRAT_SETTINGS = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
 _LITTER = ("thumbs.db", "desktop.ini", "_success", "_metadata", "_common_metadata", "ruledsl.toml")
 _WILDCARD = re.compile(r"[*?]|\[.+\]")
 _NAME = re.compile(r"[^\0]+")
@@ -186,7 +187,7 @@ def _files_under(root: str, folder: str, unwanted: tuple[str, ...]) -> Iterator[
 def _is_document(name: str, unwanted: tuple[str, ...]) -> bool:
     """Not hidden, rules, or what Office, Windows and Spark leave in a folder."""
     name = name.lower()
-    is_litter = name.startswith((".", "~$")) or name in _LITTER
+    is_litter = name.startswith((".", "~$")) or name in _LITTER or name in _BRAT_SETTINGS
     return not is_litter and not name.endswith(unwanted)
 
 

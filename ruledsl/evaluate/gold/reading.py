@@ -52,7 +52,7 @@ def read_gold(
 
 def _gold_files(arguments: list[str]) -> list[InputFile]:
     """Files that differ only in their extension are one document's text and labels, and so keep its short id."""
-    inputs = find_inputs(arguments, keep=(".muc",))
+    inputs = find_inputs(arguments, keep=(".muc", ".ann"))
     files = {
         file.path: file
         for file in inputs._with_short_ids()
