@@ -250,6 +250,7 @@ TEXTS = st.lists(st.text('ab é,;"\t\n\\[]{}', max_size=12), min_size=1, max_siz
 
 @settings(max_examples=60)
 @given(TEXTS, st.sampled_from(",;"))
+@pytest.mark.filterwarnings("ignore:.*is empty in the first rows")
 def test_any_texts_survive_csv(read, texts, separator):
     rows = [[f"d{number}", text] for number, text in enumerate(texts)]
     assert read("x.csv", table([["id", "text"], *rows], separator)) == ([(*row, {}) for row in rows], [])

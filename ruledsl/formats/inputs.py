@@ -24,6 +24,8 @@ __all__ = ["InputFile", "InputOptions", "Inputs", "Progress", "find_inputs", "re
 
 _RECOGNISED = InputOptions()
 _SLOW_FORMATS = ("email", "html", "pdf", "word")  # each file is exactly one document
+_RUN_ITEMS = 64
+_RUN_CHARACTERS = 50_000
 _RECORD_LINE = re.compile(rb'\{\s*"[^\n]*\}\r?\n')
 
 
@@ -121,19 +123,17 @@ def read_or_leave(
                 if not file.is_named and are_results(head, file.path):
                     warn(f"{place} is passed over, since it seems to hold results; name it to read it")
                     continue
+                is_stored = stream.seekable() or (file.path != STANDARD_INPUT and os.path.isfile(file.path))
                 name = options.format or format_of(file.path, head, unrecognised)
-                if (
-                    name in left_formats
-                    and name in proven
-                    and os.path.isfile(file.path)
-                    and file.path != STANDARD_INPUT
-                ):
+                if name in left_formats and name in proven and is_stored:
                     yield Unread(place, partial(_only_document, file, limits, warn, options._replace(format=name)))
                     continue
                 last = None
-                for last in reader_for(name)(Source(stream, file.id, place, limits, warn, options)):
+                items = reader_for(name)(Source(stream, file.id, place, limits, warn, options))
+                for run in _runs(items, _RUN_ITEMS if is_stored else 1):
                     proven.add(name)
-                    yield last
+                    last = run[-1]
+                    yield from run
             if last is None or (isinstance(last, Document) and last.place == place and not last.text.strip()):
                 warn(f"{place} is empty")
         except MissingExtraError as error:
@@ -145,6 +145,23 @@ def read_or_leave(
     if messages and not proven:
         raise MissingExtraError("\n".join(messages))
     yield from map(DocumentError, messages)
+
+
+def _runs(items: Iterator[Document | DocumentError], most: int) -> Iterator[list[Document | DocumentError]]:
+    """Short documents cost less if many are read in a row, while the reader is in the processor's cache."""
+    run: list[Document | DocumentError] = []
+    size = 0
+    try:
+        for item in items:
+            run.append(item)
+            size += len(item.text) if isinstance(item, Document) else 0
+            if len(run) == most or size > _RUN_CHARACTERS:
+                yield run
+                run, size = [], 0
+    except READ_ERRORS:
+        yield from [run] * bool(run)
+        raise
+    yield from [run] * bool(run)
 
 
 def _only_document(

@@ -52,8 +52,10 @@ class Layout:
             if not isinstance(text, str):
                 yield DocumentError(f"{file_place}:{number} (document {own_id}): {self._lack_of_text(record)}")
                 continue
-            for name in self.texts:
-                record.pop(name, None)
+            if self._only_text:
+                del record[self._only_text]
+            else:
+                record = {name: value for name, value in record.items() if name not in self.texts}
             yield Document(own_id, text, record, record.pop("annotations", None) or (), f"{file_place}:{number}")
 
     def _add_aliases(self, names: Iterable[str]) -> None:
@@ -95,7 +97,7 @@ def documents_of_objects(records: Iterator[Numbered], source: Source) -> Iterato
             sample.setdefault(name, []).append(value)
     if not objects:  # nothing to go by
         sample = {name: [] for name in (*(options.text_columns or ["text"]), options.id_column or "id")}
-    yield from Layout(sample, source, may_guess_id="text" not in sample).documents(records)
+    return Layout(sample, source, may_guess_id="text" not in sample).documents(records)
 
 
 def sampled(

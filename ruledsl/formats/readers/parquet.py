@@ -35,6 +35,7 @@ def _records(table: Any, arrow: Any) -> Iterator[Numbered]:
         group = table.metadata.row_group(index)
         rows = min(_MOST_BATCH_ROWS, _BATCH_BYTES * group.num_rows // max(group.total_byte_size, 1) + 1)
         for batch in table.iter_batches(rows, row_groups=[index], use_threads=False):
+            arrow.default_memory_pool().release_unused()  # or it holds on to the pages already read
             names = batch.schema.names
             for row in zip(*[_values(column, arrow) for column in batch.columns], strict=True):
                 number += 1
