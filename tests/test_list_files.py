@@ -55,6 +55,8 @@ SAME_TABLE = {
     "remarks": "# Exported: May 2, 2024\n# Source: report\n" + CLEAN,
     "groups of headings": "Details,,Figures\n" + CLEAN,
     "joined files": CLEAN.replace("1200\n", "1200\nname,country,staff\n"),
+    "totals": CLEAN + "Total,,1200.5\n",
+    "decomposed accents": CLEAN.replace("ñ", "n\u0303"),
     "code fence": f"```csv\n{CLEAN}```\n",
 }
 
@@ -81,6 +83,11 @@ def test_a_table_reads_the_same_however_it_was_saved(read, case, extension):
 )
 def test_one_column(read, name, content):
     assert read(name, content) == (NAMES, [])
+
+
+@pytest.mark.parametrize(("staff", "is_entry"), [("3", False), ("4", True), ("", True)])
+def test_a_last_row_called_total_is_an_entry_unless_it_adds_up(read, staff, is_entry):
+    assert read("x.csv", f"name,staff\nAna,1\nBo,2\nTotal,{staff}\n", text="Total")[0] == [("Total", {})] * is_entry
 
 
 def test_a_quote_between_tabs_may_be_just_a_character(read):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import csv
+import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -17,6 +19,7 @@ QUOTING_HELP = 'close the quote at the very end of its cell, and write a quote w
 _SEPARATORS = "\t,;|"
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[,;\t]*\n')
 _FENCED = re.compile(r"```\w*(\n.*\n)```\s*", re.DOTALL)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 _LINE = re.compile(r".*\n|.+")
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 200_000
@@ -58,6 +61,7 @@ def read_table(text: str, usual_separator: str, subject: str = "", is_sure: bool
     `subject` holds words that the headings may well use, such as the file's name. `is_sure` is said of the separator.
     """
     headings = Headings(subject)
+    text = unicodedata.normalize("NFC", text)
     separator, text = (usual_separator, text) if is_sure else separated(text, usual_separator, headings)
     try:
         return _read(text, separator, True, headings)
@@ -111,8 +115,24 @@ def _read(text: str, separator: str, has_quoting: bool, headings: Headings) -> T
         help = "add a first row that names the columns"
         raise TableError(header.line, f"this table seems to have no header row: {sign}", help)
     named = [column for heading, column in zip(header.cells, columns, strict=True) if heading]
+    if _ends_in_totals(named, separator):
+        named, lines = [column[:-1] for column in named], lines[:-1]
     may_lack_header = headings.could_be_data(header, body)
     return Table(separator, header._replace(cells=list(filter(None, header.cells))), named, lines, may_lack_header)
+
+
+def _ends_in_totals(columns: list[list[str]], separator: str) -> bool:
+    """Only the sums tell such a row from an entry, since Total is also a company."""
+    if len(columns[0]) < 3 or not _TOTAL.fullmatch(columns[0][-1]):
+        return False
+    try:
+        filled = typed_columns([column for column in columns[1:] if column[-1]], separator)
+    except AmbiguousNumberError:
+        return False
+    return bool(filled) and all(
+        isinstance(total, int | float) and math.isclose(total, sum(n for n in above if isinstance(n, int | float)))
+        for *above, total in filled
+    )
 
 
 def _unnamed_column(line: int, header: Row, separator: str) -> TableError:
