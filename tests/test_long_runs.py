@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import select
 import signal
 import subprocess
 import sys
@@ -178,13 +179,17 @@ def test_a_terminal_shows_progress_and_then_the_summary(start, monkeypatch):
     screen, terminal = os.openpty()
     process = start(stderr=terminal)
     os.close(terminal)
-    time.sleep(0.5)
+    count = 1000
+    while not select.select([screen], [], [], 0.1)[0] and count < 1300:  # until the bar appears
+        process.stdin.write(b'{"text": "One more."}\n')
+        process.stdin.flush()
+        count += 1
     process.stdin.close()
     shown = b""
     with suppress(OSError), open(screen, "rb", 0) as reader:
         while more := reader.read(4096):
             shown += more
-    assert re.search(rb"documents, [\d,]+ a second.*1,000 documents in", shown, re.DOTALL)
+    assert re.search(rb"documents, [\d,]+ a second.*%b documents in" % f"{count:,}".encode(), shown, re.DOTALL)
 
 
 def test_results_do_not_change_when_the_words_are_forgotten():
