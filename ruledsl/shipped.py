@@ -18,7 +18,7 @@ def precompiled_file(path: str) -> Path:
 
 
 def shipped_path(name: str) -> str | None:
-    """`std.names` is `std/names.rules`, and `business` is `business/main.rules`."""
+    """`business` is `business/main.rules`, and `std.names.lists` would be `std/names/lists.rules`."""
     if re.fullmatch(r"\w{1,50}(\.\w{1,50}){0,5}", name):
         for path in candidate_paths(name):
             if shipped_file(path).is_file():
@@ -34,5 +34,5 @@ def candidate_paths(name: str) -> list[str]:
 def shipped_names() -> list[str]:
     root = shipped_file("")
     return sorted(file.parent.name for file in root.glob("*/main.rules")) + sorted(
-        f"std.{file.stem}" for file in root.glob("std/*.rules")
+        f"std.{file.parent.name}" for file in root.glob("std/*/main.rules")
     )

@@ -195,7 +195,7 @@ def test_tokens_shows_offsets_gaps_shapes_sentences_and_entries(project):
 
 
 def test_tokens_reads_files_and_empty_text(project):
-    assert re.search(r"^ +13 +16 +space +900 +Number$", project("tokens", "texts/b.txt").stdout, re.MULTILINE)
+    assert re.search(r"^ +13 +16 +space +900 +NUM +CD +Number$", project("tokens", "texts/b.txt").stdout, re.MULTILINE)
     assert records(project("tokens", "-t", "", "--format", "jsonl")) == [{"id": "text", "sentences": []}]
 
 

@@ -54,7 +54,12 @@ def outcome(result, text):
 
 
 @pytest.mark.parametrize(
-    "case", [case for topic in ("actions", "inference", "templates", "modules") for case in read_cases(topic)]
+    "case",
+    [
+        case
+        for topic in ("actions", "tags", "positions", "inference", "templates", "modules")
+        for case in read_cases(topic)
+    ],
 )
 def test_case(case, tmp_path):
     for name, content in (case.get("files", {}) | {"main.rules": case["rules"]}).items():

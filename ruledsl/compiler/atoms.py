@@ -105,7 +105,7 @@ class Atoms:
             if not isinstance(field, tree.FieldContains):
                 self._context.features.note_read(owners, field.name)
                 subject = Attribute(Variable(0), field.name.text)
-                conditions.append(ExpressionCompiler(self._context).field_test(subject, field))
+                conditions.append(ExpressionCompiler(self._context, self._any_stage).field_test(subject, field))
             elif any(isinstance(test, ShapeTest) for test in tests):
                 self._report.error(
                     "wrong-kind",

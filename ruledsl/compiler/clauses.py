@@ -18,7 +18,7 @@ from ruledsl.program.program import Slot
 from ruledsl.syntax import tree
 
 _Term = code.Variable | code.Constant | None
-_Field = tree.FieldTest | tree.FieldIn | tree.FieldFlag
+_Field = tree.FieldTest | tree.FieldIn | tree.FieldIs | tree.FieldFlag
 
 
 class ClauseCompiler(ExpressionCompiler):
@@ -207,7 +207,7 @@ class ClauseCompiler(ExpressionCompiler):
         names: list[str] = []
         terms: list[_Term] = []
         for field, slot in fields:
-            if isinstance(field, tree.FieldFlag) and field.is_negated:
+            if isinstance(field, tree.FieldFlag | tree.FieldIs) and field.is_negated:
                 self._add(Check(self.field_test(code.Attribute(owner, field.name.text), field)), field.at)
                 continue
             names.append(field.name.text)

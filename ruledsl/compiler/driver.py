@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ruledsl.collector import collector_paused
 from ruledsl.compiler.context import Context, TooLargeError, place_of
 from ruledsl.compiler.coref import compile_coref
@@ -22,7 +24,8 @@ from ruledsl.compiler.test_blocks import compile_test
 from ruledsl.diagnostics import Diagnostic, Location, Report, Source
 from ruledsl.errors import CompileError
 from ruledsl.limits import Limits
-from ruledsl.program.program import Merge, Program, Stage
+from ruledsl.program.phases import AddEntry, Phase
+from ruledsl.program.program import Gazetteer, Merge, Program, Stage
 from ruledsl.syntax import tree
 from ruledsl.text.folding import fold
 from ruledsl.text.phrases import PhraseTrie
@@ -88,7 +91,7 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
     gazetteers, entries, trie = context.gazetteers.build()
     program = Program(
         types=context.types.build(),
-        gazetteers=gazetteers,
+        gazetteers=_with_uses(gazetteers, stages, context),
         entries=entries,
         sentence_words=_sentence_words(context),
         relations=context.relations.relations,
@@ -127,6 +130,15 @@ def _check_features(context: Context) -> None:
             context.features.note_set(entries.name, set().union(*filter(None, listing.features)))
     if not context.report.error_count:
         context.features.check(context.report)
+
+
+def _with_uses(gazetteers: list[Gazetteer], stages: list[Stage], context: Context) -> list[Gazetteer]:
+    rules = [rule for stage in stages if isinstance(stage, Phase) for rule in stage.rules]
+    grown = {action.list_id for rule in rules for action in rule.actions if isinstance(action, AddEntry)}
+    return [
+        replace(each, has_own_tags=context.features.has_own_tags(each.name), may_grow=list_id in grown)
+        for list_id, each in enumerate(gazetteers)
+    ]
 
 
 def _sentence_words(context: Context) -> dict[str, list[str]]:

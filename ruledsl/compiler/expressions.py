@@ -19,8 +19,9 @@ INVALID = code.Constant("")
 
 
 class ExpressionCompiler:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, any_stage: bool = False) -> None:
         self.context = context
+        self.any_stage = any_stage
         self.report = context.report
         self._depth = 0
 
@@ -56,13 +57,15 @@ class ExpressionCompiler:
         return compiled
 
     def field_test(
-        self, subject: code.Expression, field: tree.FieldTest | tree.FieldIn | tree.FieldFlag
+        self, subject: code.Expression, field: tree.FieldTest | tree.FieldIn | tree.FieldIs | tree.FieldFlag
     ) -> code.Expression:
         """The test that a field makes of `subject`, which is the value that it names."""
         if isinstance(field, tree.FieldTest):
             return code.Comparison(cast(code.Comparator, field.operator), subject, self.compile(field.value))
         if isinstance(field, tree.FieldIn):
             return self._membership(subject, field.list, field.is_negated)
+        if isinstance(field, tree.FieldIs):
+            subject = self._located("as", field.type, subject)
         return code.Not(subject) if field.is_negated else subject
 
     def new_template(self, template: int, record: tree.Record) -> code.NewTemplate:
@@ -152,6 +155,8 @@ class ExpressionCompiler:
                 return code.Not(self.compile(node.target))
             case tree.Membership():
                 return self._membership(self.compile(node.target), node.list, node.is_negated)
+            case tree.Located():
+                return self._located(cast(code.Relation, node.relation), node.type, self.compile(node.target))
             case tree.Bracketed(items=[only]):
                 return self.compile(only)
             case tree.Call():
@@ -164,6 +169,14 @@ class ExpressionCompiler:
             message, help = "this is not a value", "it can stand only as a goal of a clause, or in a template's slot"
         self.report.error("misplaced", message, node.at, help)
         return INVALID
+
+    def _located(self, relation: code.Relation, kind: tree.Expression, target: code.Expression) -> code.Expression:
+        if not isinstance(kind, tree.Name):
+            help = f"the type comes first, as in `Date {relation} x`"
+            self.report.error("wrong-kind", "this is not the name of an annotation type", kind.at, help)
+            return INVALID
+        type_id = self.context.types.require(kind, self.any_stage)
+        return INVALID if type_id is None else code.Located(relation, type_id, target)
 
     def _membership(self, target: code.Expression, name: tree.Name, is_negated: bool) -> code.Expression:
         list_id = self.context.gazetteers.require(name)

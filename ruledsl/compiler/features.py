@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from ruledsl.compiler.modules import is_prelude
 from ruledsl.diagnostics import Report, listing, nearest
+from ruledsl.program.expressions import TOKEN_FEATURES
 from ruledsl.syntax import tree
 
 BUILT_IN_ATTRIBUTES = ("text", "value", "start", "end", "sentence", "length", "type")
@@ -27,9 +28,16 @@ class FeatureUses:
         if feature.text not in BUILT_IN_ATTRIBUTES and not is_prelude(feature.at.source):
             self._read.append((sorted(owners), feature))
 
+    def has_own_tags(self, owner: str) -> bool:
+        return not TOKEN_FEATURES.isdisjoint(self._set[owner])
+
     def check(self, report: Report) -> None:
         for owners, feature in self._read:
             known = set().union(*[self._set[owner] for owner in owners or ["Token"]])
+            if any(owner[0] == "@" and not self.has_own_tags(owner) for owner in owners) or "Token" in (
+                owners or ["Token"]
+            ):
+                known |= TOKEN_FEATURES
             if feature.text not in known and ANY_FEATURE not in known:
                 near = nearest(feature.text, [*known, *BUILT_IN_ATTRIBUTES])
                 help = (

@@ -53,7 +53,9 @@ class RuleCompiler(ExpressionCompiler):
 
     def note_attribute(self, owner: tree.Name, attribute: tree.Name) -> None:
         if self.knows(owner):
-            self.context.features.note_read(self._holdings(owner) - {_PLAIN_TEXT}, attribute)
+            holdings = self._holdings(owner)
+            if _PLAIN_TEXT not in holdings or attribute.text not in code.TOKEN_FEATURES:
+                self.context.features.note_read(holdings - {_PLAIN_TEXT}, attribute)
 
     def call(self, call: tree.Call) -> code.Expression:
         match call:

@@ -13,7 +13,7 @@ from ruledsl.compiler.relations import ground_fact
 from ruledsl.diagnostics import Location, listing
 from ruledsl.program import clauses
 from ruledsl.program.clauses import Absence, Aggregate, Check, Clause, Infer, Lookup, all_goals, head_expressions
-from ruledsl.program.expressions import Attribute, Expression, NewTemplate, Variable, variables_of, walk
+from ruledsl.program.expressions import Attribute, Expression, Located, NewTemplate, Variable, variables_of, walk
 from ruledsl.program.phases import AssertFact
 from ruledsl.syntax import tree
 
@@ -121,7 +121,7 @@ def _can_grow(clause: Clause, cycle: set[Hashable]) -> bool:
     copied = {variable for goal in lookups for variable in clauses.variables_bound_by(goal)}
 
     def is_bounded(value: Expression) -> bool:
-        while isinstance(value, Attribute):
+        while isinstance(value, Attribute | Located):
             value = value.target
         return (isinstance(value, Variable) and value.index in copied) or settled.issuperset(variables_of(value))
 

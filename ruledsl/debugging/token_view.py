@@ -10,6 +10,7 @@ from ruledsl.compiler.symbols import SHAPES
 from ruledsl.debugging.showing import as_json, table, visible
 from ruledsl.documents import Document
 from ruledsl.engine.document import Document as EngineDocument
+from ruledsl.engine.evaluator import Evaluator
 from ruledsl.limits import Limits
 from ruledsl.loading import compile
 from ruledsl.ruleset import Ruleset
@@ -33,6 +34,9 @@ class Token(msgspec.Struct):
     folded: str
     gap: str  # what lies before it
     shapes: list[str]
+    pos: str
+    tag: str
+    lemma: str
     entries: list[Entry]  # those that begin here
 
 
@@ -43,15 +47,16 @@ class TokenView(msgspec.Struct):
     def lines(self) -> Iterator[str]:
         for number, sentence in enumerate(self.sentences):
             yield f"{visible(str(self.id))}, sentence {number}"
-            rows = [(str(t.start), str(t.end), t.gap, visible(t.text), _notes(t)) for t in sentence]
+            rows = [(str(t.start), str(t.end), t.gap, visible(t.text), t.pos, t.tag, _notes(t)) for t in sentence]
             # A long token would push every other row's notes off the screen.
-            aligned = iter(table([row for row in rows if len(row[3]) <= _WIDEST_TOKEN], ">><<<"))
+            aligned = iter(table([row for row in rows if len(row[3]) <= _WIDEST_TOKEN], ">><<<<<"))
             yield from ("  " + (next(aligned) if len(row[3]) <= _WIDEST_TOKEN else "  ".join(row)) for row in rows)
 
 
 def _notes(token: Token) -> str:
     notes = [" ".join(token.shapes[1:] or token.shapes)]
     notes += [f"read as {as_json(token.folded)}"] * (token.folded != token.text)
+    notes += [f"lemma {as_json(token.lemma)}"] * (token.lemma.lower() not in ("", token.folded.lower()))
     for entry in token.entries:
         features = ", ".join(f"{visible(name)} = {as_json(value)}" for name, value in entry.features.items())
         extent = f" {as_json(entry.text)}" * (entry.end > token.end)
@@ -68,19 +73,22 @@ class Tokenizing:
 
     def __call__(self, document: Document) -> TokenView:
         with self._rules.running(document) as (runner, arguments):
-            opened = runner.open(*arguments).document
-            tokens = [_token(opened, index) for index in range(opened.tokens.count)]
+            evaluator = runner.open(*arguments)
+            opened = evaluator.document
+            tokens = [_token(evaluator, index) for index in range(opened.tokens.count)]
             if self._shows_lists:
                 _add_entries(opened, tokens)
         bounds = opened.sentences
         return TokenView(document.id, [tokens[bounds[n - 1] : bounds[n]] for n in range(1, len(bounds))])
 
 
-def _token(document: EngineDocument, index: int) -> Token:
-    tokens = document.tokens
+def _token(evaluator: Evaluator, index: int) -> Token:
+    document, tokens = evaluator.document, evaluator.document.tokens
     start, end = tokens.starts[index], tokens.ends[index]
     shapes = [name for name, shape in SHAPES.items() if tokens.has_shape(index, shape)]
-    return Token(start, end, document.text[start:end], tokens.spelling(index), _GAPS[tokens.gaps[index]], shapes, [])
+    span, gap = document.span(index, index + 1), _GAPS[tokens.gaps[index]]
+    pos, tag, lemma = (evaluator.text(evaluator.attribute(span, name)) or "" for name in ("pos", "tag", "lemma"))
+    return Token(start, end, document.text[start:end], tokens.spelling(index), gap, shapes, pos, tag, lemma, [])
 
 
 def _add_entries(document: EngineDocument, tokens: list[Token]) -> None:

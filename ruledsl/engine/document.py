@@ -12,7 +12,9 @@ from ruledsl.engine.budget import Budget
 from ruledsl.engine.entities import Entities
 from ruledsl.engine.lists import Lists
 from ruledsl.engine.observer import Observer
+from ruledsl.engine.positions import Positions
 from ruledsl.engine.sets import lower_bound
+from ruledsl.engine.tags import Tags
 from ruledsl.engine.values import NO_FEATURES, TEXT_ORIGIN, UNTYPED, Fact, Origin, Span, Template, scalar_of
 from ruledsl.program.program import Program
 from ruledsl.text.folding import collapse, join_key
@@ -30,6 +32,8 @@ class Document:
         sentences: vec[i64],
         lists: Lists,
         budget: Budget,
+        tags: Tags | None,
+        has_own_tags: list[bool],
     ) -> None:
         self.program = program
         self.text = text
@@ -38,6 +42,8 @@ class Document:
         self.sentences = sentences  # the first token of each, then the token count
         self.lists = lists
         self.budget = budget
+        self.tags = tags  # None if the caller supplies them
+        self.has_own_tags = has_own_tags  # by list
         self.annotations: list[Span] = []  # by start, longer first, then by rank
         self.token_features: dict[int, dict[str, object]] = {}  # those that the caller supplied
         self.entities = Entities()
@@ -45,6 +51,7 @@ class Document:
         self.templates: list[Template] = []
         self.unfit_values: i64 = 0
         self.observer: Observer | None = None
+        self._positions: dict[int, Positions] = {}  # by type
 
     def span(self, first: i64, last: i64) -> Span:
         features = NO_FEATURES
@@ -69,6 +76,13 @@ class Document:
             else:
                 high = middle
         return low
+
+    def positions_of(self, type_id: int) -> Positions:
+        positions = self._positions.get(type_id)
+        if positions is None:
+            wanted: i64 = type_id
+            positions = self._positions[type_id] = Positions([s for s in self.annotations if s.type_id == wanted])
+        return positions
 
     def plain(self, value: object) -> object:
         """A value as a scalar or a template. A span gives its entity's name, or else its own text."""
@@ -109,6 +123,7 @@ class Document:
 
     def add_annotations(self, added: list[Span], removed: set[Span]) -> None:
         kept = [span for span in self.annotations if span not in removed] if removed else self.annotations
+        self._positions.clear()
         if not _is_ordered(added):
             added.sort(key=_order)
         self.annotations = self._without_repeats(_interleave(kept, added))

@@ -10,10 +10,11 @@ from typing import Any, Final, final
 from ruledsl.engine.document import Document
 from ruledsl.engine.regex_arguments import regex_argument
 from ruledsl.engine.templates.slots import first_value
-from ruledsl.engine.values import UNTYPED, Sourced, Span, Template, evidence_of, scalar_of
+from ruledsl.engine.values import TEXT_ORIGIN, UNTYPED, Sourced, Span, Template, evidence_of, scalar_of
 from ruledsl.errors import DocumentError
 from ruledsl.functions import BUILTINS
 from ruledsl.program.expressions import (
+    TOKEN_FEATURES,
     Arithmetic,
     Attribute,
     Call,
@@ -22,6 +23,7 @@ from ruledsl.program.expressions import (
     Constant,
     Expression,
     InList,
+    Located,
     Metadata,
     Not,
     Or,
@@ -81,6 +83,11 @@ class Evaluator:
         if isinstance(expression, InList):
             target = self.value(expression.target, bindings)
             return target is not None and self._is_listed(target, expression.list_id) != expression.negated
+        if isinstance(expression, Located):
+            target = self.value(expression.target, bindings)
+            if not isinstance(target, Span) and isinstance(expression.target, Variable):
+                target = evidence_of(bindings[expression.target.index])
+            return self._locate(expression.relation, expression.type, target) if isinstance(target, Span) else None
         if isinstance(expression, Not):
             return not self.holds(expression.target, bindings)
         if isinstance(expression, Or):
@@ -114,6 +121,9 @@ class Evaluator:
             return len(fold(self.document.text_of(target)))
         if name == "type" and target.type_id != UNTYPED:
             return self.document.program.types[target.type_id].name
+        document = self.document
+        if target.origin is TEXT_ORIGIN and document.tags is not None and name in TOKEN_FEATURES:
+            return document.tags.feature(name, document.tokens, document.sentences, target.first, target.last)
         return None
 
     def number(self, value: object) -> int | float | None:
@@ -176,6 +186,16 @@ class Evaluator:
             return _tidy(left * right if operator == "*" else left / right)
         except OverflowError:
             return None
+
+    def _locate(self, relation: str, type_id: int, span: Span) -> Span | None:
+        if relation == "as" and span.type_id == type_id:
+            return span
+        positions, budget = self.document.positions_of(type_id), self.document.budget
+        if relation == "as":
+            return positions.ending_with(span, budget, self.culprit)
+        if relation == "within":
+            return positions.within(span, budget, self.culprit)
+        return positions.around(span, budget, self.culprit)
 
     def _template_attribute(self, template: Template, name: str) -> object:
         for index, slot in enumerate(self.document.program.templates[template.type_id].slots):

@@ -21,6 +21,7 @@ from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.report import Reporter
 from ruledsl.engine.sets import lower_bound
 from ruledsl.engine.stage import StageRunner
+from ruledsl.engine.tags import Tags
 from ruledsl.engine.templates.merge import MergeRunner
 from ruledsl.engine.values import INPUT_ORIGIN, Span
 from ruledsl.limits import Limits
@@ -59,6 +60,8 @@ class Runner:
         self._lexicon = Lexicon()
         self._symbols = vec[i64]()  # by word
         self._splitter = SentenceSplitter(program.sentence_words)
+        self._tags = None if program.takes_tokens else Tags()
+        self._own_tags = [each.has_own_tags for each in program.gazetteers]
         rank: i64 = 1
         for stage in program.stages:
             if isinstance(stage, Phase):
@@ -90,7 +93,8 @@ class Runner:
         lists = Lists(tokens, self.program.gazetteers, self._entries, self._find_entries(tokens))
         hits = lists.found[0].hits
         budget = Budget(self._limits, tokens.count)
-        document = Document(self.program, text, metadata, tokens, self._splitter.split(tokens, hits), lists, budget)
+        sentences = self._splitter.split(tokens, hits)
+        document = Document(self.program, text, metadata, tokens, sentences, lists, budget, self._tags, self._own_tags)
         if given:
             _add_input(_input_spans(given, tokens), document)
         return Evaluator(document, self._functions)

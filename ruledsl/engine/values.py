@@ -85,6 +85,7 @@ class Template:
 
 
 TEXT_ORIGIN: Final = Origin("text", 0)
+ENTRY_ORIGIN: Final = Origin("text", 0)  # of an entry that does not take its token's tags
 INPUT_ORIGIN: Final = Origin("input", 0)
 
 

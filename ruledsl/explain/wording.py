@@ -88,33 +88,37 @@ class Wording:
         """What each name, attribute and call in a test came to."""
         parts = list(code.walk(test))
         owners = {id(part.target) for part in parts if isinstance(part, code.Attribute)}
-        spelled = [(_spelling(part, names), part) for part in parts if id(part) not in owners]
+        spelled = [(self._spelling(part, names), part) for part in parts if id(part) not in owners]
         return {
             name: self.value(self.evaluator.value(part, row))
             for name, part in spelled
             if name and not isinstance(part, code.Constant)
         }
 
-
-def _spelling(part: code.Expression, names: Sequence[str]) -> str:
-    """Empty for a test, and for a variable of the compiler's own."""
-    match part:
-        case code.Variable():
-            return names[part.index]
-        case code.Constant():
-            return as_json(part.value)
-        case code.Attribute():
-            return f"{_spelling(part.target, names)}.{part.name}".removeprefix(".")
-        case code.Metadata():
-            return f"document.{part.name}"
-        case code.CaptureCount():
-            return f"count({names[part.capture]})"
-        case code.Call():
-            return f"{part.name}({', '.join(_spelling(each, names) or '...' for each in part.arguments)})"
-        case code.Arithmetic():
-            sides = [(_spelling(side, names), isinstance(side, code.Arithmetic)) for side in (part.left, part.right)]
-            return f" {part.operator} ".join(f"({text})" if is_nested else text for text, is_nested in sides)
-    return ""
+    def _spelling(self, part: code.Expression, names: Sequence[str]) -> str:
+        """Empty for a test, and for a variable of the compiler's own."""
+        match part:
+            case code.Variable():
+                return names[part.index]
+            case code.Constant():
+                return as_json(part.value)
+            case code.Attribute():
+                return f"{self._spelling(part.target, names)}.{part.name}".removeprefix(".")
+            case code.Located():
+                words = [self._spelling(part.target, names), part.relation, self.program.types[part.type].name]
+                return f"({' '.join(words if part.relation == 'as' else reversed(words))})"
+            case code.Metadata():
+                return f"document.{part.name}"
+            case code.CaptureCount():
+                return f"count({names[part.capture]})"
+            case code.Call():
+                return f"{part.name}({', '.join(self._spelling(each, names) or '...' for each in part.arguments)})"
+            case code.Arithmetic():
+                sides = [
+                    (self._spelling(side, names), isinstance(side, code.Arithmetic)) for side in (part.left, part.right)
+                ]
+                return f" {part.operator} ".join(f"({text})" if is_nested else text for text, is_nested in sides)
+        return ""
 
 
 class Region:

@@ -11,7 +11,10 @@ from ruledsl.results import Scalar
 
 Index: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
 Comparator: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
+Relation: TypeAlias = Literal["as", "within", "around"]
 Operator: TypeAlias = Literal["+", "-", "*", "/"]
+
+TOKEN_FEATURES = frozenset(["pos", "tag", "lemma"])  # which the tagger gives to plain text
 
 
 class Node(msgspec.Struct, frozen=True, array_like=True, tag=True, tag_field="node"):
@@ -77,6 +80,14 @@ class InList(Node, frozen=True):
     negated: bool
 
 
+class Located(Node, frozen=True):
+    """The annotation of a type that ends with the target, lies within it or lies around it."""
+
+    relation: Relation
+    type: Index
+    target: Expression
+
+
 class Not(Node, frozen=True):
     target: Expression
 
@@ -101,6 +112,7 @@ Expression: TypeAlias = (
     | Arithmetic
     | Comparison
     | InList
+    | Located
     | Not
     | Or
     | NewTemplate
@@ -111,7 +123,7 @@ def walk(expression: Expression) -> Iterator[Expression]:
     """The expression and everything in it, from the left."""
     yield expression
     parts: tuple[Expression, ...] = ()
-    if isinstance(expression, Attribute | InList | Not):
+    if isinstance(expression, Attribute | InList | Located | Not):
         parts = (expression.target,)
     elif isinstance(expression, Arithmetic | Comparison | Or):
         parts = (expression.left, expression.right)

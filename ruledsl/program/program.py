@@ -22,6 +22,8 @@ class Gazetteer(Node, frozen=True):
     is_lemma: bool = False
     is_unaccented: bool = False
     most_edits: Literal[0, 1, 2] = 0
+    has_own_tags: bool = False  # so an entry that lacks `pos`, `tag` or `lemma` does not take its token's
+    may_grow: bool = False  # through `add`
 
     @property
     def is_loose(self) -> bool:
@@ -128,3 +130,8 @@ class Program(Node, frozen=True):
     functions: dict[str, Index]  # those that the embedding program supplies, with their arities
     stages: list[Stage]
     tests: list[TestCase]
+
+    @property
+    def takes_tokens(self) -> bool:
+        """Whether the caller supplies the features of tokens, in place of the tagger."""
+        return any(each.is_input and each.name == "Token" for each in self.types)

@@ -259,6 +259,9 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def field_in(self, name: Name, denial: Token | None, listed: Name) -> tree.FieldIn:
         return tree.FieldIn(name.at.to(listed.at), name, listed, denial is not None)
 
+    def field_is(self, name: Name, denial: Token | None, kind: Name) -> tree.FieldIs:
+        return tree.FieldIs(name.at.to(kind.at), name, kind, denial is not None)
+
     def field_flag(self, denial: Token | None, name: Name) -> tree.FieldFlag:
         return tree.FieldFlag(name.at, name, denial is not None)
 
@@ -275,6 +278,19 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
 
     def membership(self, target: Expression, denial: Token | None, listed: Name) -> tree.Membership:
         return tree.Membership(target.at.to(listed.at), target, listed, denial is not None)
+
+    def located_as(self, target: Expression, kind: Name) -> tree.Located:
+        return tree.Located(target.at.to(kind.at), "as", kind, target)
+
+    def located_within(self, kind: Expression, target: Expression) -> tree.Located:
+        return tree.Located(kind.at.to(target.at), "within", kind, target)
+
+    def located_around(self, kind: Expression, target: Expression) -> tree.Located:
+        return tree.Located(kind.at.to(target.at), "around", kind, target)
+
+    def type_test(self, target: Expression, denial: Token | None, kind: Name) -> Expression:
+        located = self.located_as(target, kind)
+        return tree.Denial(located.at, located) if denial else located
 
     def labelled(self, label: Name, target: Name | Record) -> tree.Labelled:
         record = self._record(target, None) if isinstance(target, Name) else target

@@ -49,6 +49,14 @@ class Membership(Node):
     is_negated: bool
 
 
+class Located(Node):
+    """`x as T`, `T within x` or `T around x`."""
+
+    relation: str
+    type: Expression
+    target: Expression
+
+
 class Bracketed(Node):
     items: list[Expression]
 
@@ -75,7 +83,19 @@ class Aggregate(Node):
 
 
 Expression: TypeAlias = (
-    Name | String | Number | Attribute | Binary | Denial | Membership | Bracketed | Call | Record | Labelled | Aggregate
+    Name
+    | String
+    | Number
+    | Attribute
+    | Binary
+    | Denial
+    | Membership
+    | Located
+    | Bracketed
+    | Call
+    | Record
+    | Labelled
+    | Aggregate
 )
 
 
@@ -93,6 +113,12 @@ class FieldIn(Node):
     is_negated: bool
 
 
+class FieldIs(Node):
+    name: Name
+    type: Name
+    is_negated: bool
+
+
 class FieldFlag(Node):
     name: Name
     is_negated: bool
@@ -103,7 +129,7 @@ class FieldContains(Node):
     is_negated: bool
 
 
-Field: TypeAlias = FieldTest | FieldIn | FieldFlag | FieldContains
+Field: TypeAlias = FieldTest | FieldIn | FieldIs | FieldFlag | FieldContains
 
 
 # Patterns. A reference to a list, type, shape or `define` is a Record.

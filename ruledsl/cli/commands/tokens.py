@@ -31,7 +31,7 @@ def command(
     input_options: InputOptions,
     limit_settings: tuple[str, ...],
 ) -> None:
-    """Show the sentences and tokens of each INPUT, with offsets, gaps and shapes."""
+    """Show the sentences and tokens of each INPUT, with offsets, gaps, tags and shapes."""
     if bool(inputs) == (text is not None):
         raise UsageError('give either an INPUT (a file, a folder or `-`) or `--text "some words"`')
     if len(inputs) == 1 and " " in inputs[0] and not os.path.exists(inputs[0]):

@@ -78,7 +78,7 @@ class LatticeBuilder:
 
     def __init__(self, phase: Phase, program: Program, classes: SetTable, limits: Limits) -> None:
         self._classes = classes
-        self._words = WordClassifier(classes)
+        self._words = WordClassifier(classes, program)
         self._by_list = [SourceTests() for _ in program.gazetteers]
         self._by_type = [SourceTests() for _ in program.types]
         self._has_lists = False

@@ -11,7 +11,7 @@ from ruledsl.engine.document import Document
 from ruledsl.engine.entries import Found
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.sets import EMPTY, SetTable, lower_bound
-from ruledsl.engine.values import Span
+from ruledsl.engine.values import ENTRY_ORIGIN, Span
 from ruledsl.program.expressions import Attribute, Comparison, Constant, Variable
 from ruledsl.program.phases import SpanTest
 from ruledsl.text.folding import collapse, fold, number_value
@@ -115,4 +115,6 @@ class _Contents:
 def entry_span(document: Document, found: Found, hit: i64) -> Span:
     span = document.span(found.hits.firsts[hit], found.hits.lasts[hit])
     span.features = found.features_of(hit)
+    if document.has_own_tags[found.list_of(hit)]:
+        span.origin = ENTRY_ORIGIN
     return span

@@ -13,24 +13,42 @@ from mypy_extensions import i64
 from ruledsl.engine.budget import Budget
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.regexes import TimedRegex
-from ruledsl.engine.sets import SetTable
-from ruledsl.program.expressions import Attribute, InList, Metadata, walk
+from ruledsl.engine.sets import EMPTY, SetTable
+from ruledsl.program.expressions import Attribute, InList, Located, Metadata, walk
 from ruledsl.program.phases import LiteralTest, RegexTest, ShapeTest
+from ruledsl.program.program import Program
 from ruledsl.text.folding import caseless
 from ruledsl.text.lexicon import SHAPE_COUNT, Lexicon
+from ruledsl.text.pair_map import ABSENT, PairMap
 
 _UNKNOWN: Final = -1
-_ATTRIBUTES_OF_A_WORD: Final = ("text", "value", "length")
+# What a token test depends on, besides the token's shape.
+_WORD: Final = 1
+_LABEL: Final = 2
+_PLACE: Final = 4
+_DEPENDENCIES: Final = {
+    "text": _WORD,
+    "value": _WORD,
+    "length": _WORD,
+    "pos": _LABEL,
+    "tag": _LABEL,
+    "lemma": _WORD | _LABEL,
+}
 
 
 @final
 class WordClassifier:
-    def __init__(self, classes: SetTable) -> None:
+    def __init__(self, classes: SetTable, program: Program) -> None:
         self._classes = classes
+        self._program = program
         self._literals: dict[str, list[tuple[int, str, int]]] = {}
         self._shapes: list[tuple[int, int]] = []
         self._regexes: list[tuple[int, TimedRegex]] = []
         self._by_word: list[tuple[int, ShapeTest]] = []
+        self._by_label: list[tuple[int, ShapeTest]] = []
+        self._by_reading: list[tuple[int, ShapeTest]] = []  # a word with a label
+        self._label_classes = PairMap()  # by label and shape
+        self._reading_classes = PairMap()
         self._by_token: list[tuple[int, ShapeTest]] = []
         self._shape_classes = vec[i64]([_UNKNOWN] * SHAPE_COUNT)
         self._word_classes = vec[i64]()
@@ -45,13 +63,14 @@ class WordClassifier:
     def add_shape(self, test_id: int, test: ShapeTest) -> None:
         if not test.conditions:
             self._shapes.append((test_id, test.shape))
-        else:
-            (self._by_word if _depends_on_the_word_alone(test) else self._by_token).append((test_id, test))
+            return
+        groups = {0: self._by_word, _WORD: self._by_word, _LABEL: self._by_label, _WORD | _LABEL: self._by_reading}
+        groups.get(_dependencies(test, self._program), self._by_token).append((test_id, test))
 
     def classify(self, evaluator: Evaluator, classes: vec[i64], first: i64, last: i64) -> None:
         tokens = evaluator.document.tokens
         if tokens.lexicon is not self._lexicon:
-            self._lexicon, self._word_classes = tokens.lexicon, vec[i64]()
+            self._lexicon, self._word_classes, self._reading_classes = tokens.lexicon, vec[i64](), PairMap()
         missing = len(tokens.lexicon.texts) - len(self._word_classes)
         if missing:
             self._word_classes = extend(self._word_classes, vec[i64]([_UNKNOWN] * missing))
@@ -62,9 +81,31 @@ class WordClassifier:
                 word_class = self._classify_word(tokens.lexicon, word, evaluator.document.budget)
                 word_classes[word] = self._with_passed(word_class, self._by_word, token, evaluator)
             classes[token] = word_classes[word]
+        if self._by_label or self._by_reading:
+            self._add_tagged(evaluator, classes, first, last)
         if self._by_token:
             for token in range(first, last):
                 classes[token] = self._with_passed(classes[token], self._by_token, token, evaluator)
+
+    def _add_tagged(self, evaluator: Evaluator, classes: vec[i64], first: i64, last: i64) -> None:
+        document = evaluator.document
+        assert document.tags is not None
+        tokens = document.tokens
+        labels, words, shapes = document.tags.labels_of(tokens, document.sentences), tokens.words, tokens.lexicon.shapes
+        is_by_reading = bool(self._by_reading)
+        for token in range(first, last):
+            word, label = words[token], labels[token]
+            tagged = self._reading_classes.get(word, label) if is_by_reading else ABSENT
+            if tagged == ABSENT:
+                tagged = self._label_classes.get(label, shapes[word])
+                if tagged == ABSENT:
+                    tagged = self._with_passed(EMPTY, self._by_label, token, evaluator)
+                    self._label_classes.put(label, shapes[word], tagged)
+                tagged = self._classes.union(classes[token], tagged)
+                if is_by_reading:
+                    tagged = self._with_passed(tagged, self._by_reading, token, evaluator)
+                    self._reading_classes.put(word, label, tagged)
+            classes[token] = tagged
 
     def _classify_word(self, lexicon: Lexicon, word: i64, budget: Budget) -> i64:
         shape = lexicon.shapes[word]
@@ -96,10 +137,13 @@ class WordClassifier:
         return self._classes.union(known, self._classes.intern(passed))
 
 
-def _depends_on_the_word_alone(test: ShapeTest) -> bool:
-    # A list is not among them, since `add` can change it for one document.
-    return not any(
-        isinstance(part, (Metadata, InList)) or (isinstance(part, Attribute) and part.name not in _ATTRIBUTES_OF_A_WORD)
-        for condition in test.conditions
-        for part in walk(condition)
-    )
+def _dependencies(test: ShapeTest, program: Program) -> int:
+    found = 0
+    for part in [part for condition in test.conditions for part in walk(condition)]:
+        if isinstance(part, Attribute):
+            found |= _DEPENDENCIES.get(part.name, _PLACE)
+        elif isinstance(part, (Metadata, Located)) or (
+            isinstance(part, InList) and program.gazetteers[part.list_id].may_grow
+        ):
+            found |= _PLACE
+    return _PLACE if found & _LABEL and program.takes_tokens else found
