@@ -3,7 +3,7 @@
 No function raises, reads the clock or depends on the locale. What it cannot make sense of gives None, the absent value.
 """
 
-from ruledsl.functions import checksums, dates, number_words, numbers, strings
+from ruledsl.functions import checksums, date_values, dates, number_words, numbers, strings, times
 from ruledsl.functions.registry import BUILTINS, Builtin
 
-__all__ = ["BUILTINS", "Builtin", "checksums", "dates", "number_words", "numbers", "strings"]
+__all__ = ["BUILTINS", "Builtin", "checksums", "date_values", "dates", "number_words", "numbers", "strings", "times"]

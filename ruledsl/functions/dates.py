@@ -5,7 +5,7 @@ from ruledsl.functions.registry import builtin, whole
 from ruledsl.functions.written_dates import LEANINGS, ORDERS, WEEKDAYS, Setting, month_number, read_date
 from ruledsl.text.folding import number_value
 
-_OPTIONS = (*ORDERS, *LEANINGS)
+OPTIONS = (*ORDERS, *LEANINGS)
 _UNIT_NAMES = {form: unit for unit in UNITS for form in (unit + "s", unit)}
 
 
@@ -23,16 +23,22 @@ def parse_date(text: str | None, order: str | None = None) -> str | None:
     return resolve_date(text, None, order)
 
 
-@builtin("resolve_date", "text", "text", "text", optional=1, variadic=True, takes_absent=True, options={2: _OPTIONS})
+@builtin("resolve_date", "text", "text", "text", optional=1, variadic=True, takes_absent=True, options={2: OPTIONS})
 def resolve_date(text: str | None, reference: str | None, *options: str | None) -> str | None:
     """A complete date needs no reference, so one that is absent spoils only the others."""
+    setting = setting_of(reference, options)
+    return None if text is None or setting is None else _iso(read_date(text, setting))
+
+
+def setting_of(reference: str | None, options: tuple[str | None, ...]) -> Setting | None:
+    """None if the options are unknown or contradict each other."""
     orders = {each for each in options if each in ORDERS}
     leanings = {each for each in options if each in LEANINGS}
-    if text is None or len(orders) > 1 or len(leanings) > 1 or set(options) - orders - leanings - {None}:
+    if len(orders) > 1 or len(leanings) > 1 or set(options) - orders - leanings - {None}:
         return None
     order, leaning = next(iter(orders), None), next(iter(leanings), None)
     today = None if reference is None else _as_precise_as(DAY, read_date(reference, Setting(order=order)))
-    return _iso(read_date(text, Setting(today, order, leaning)))
+    return Setting(today, order, leaning)
 
 
 @builtin("date_add", "text", "number", "text", options={2: _UNIT_NAMES})

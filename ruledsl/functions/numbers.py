@@ -66,7 +66,7 @@ def _fraction(text: str) -> float | None:
     """`3/4`, `1 1/2`, `1-1/2` or `1½`."""
     if text and unicodedata.decomposition(text[-1]).startswith("<fraction>"):
         text = f"{text[:-1].strip()} {unicodedata.normalize('NFKC', text[-1])}".strip()
-    found = re.fullmatch(r"(?:(\d{1,15})[ -])?(\d{1,15}) ?[/\u2044] ?(\d{1,15})", text)
+    found = re.fullmatch(r"(?:(\d{1,15})(?: | ?- ?))?(\d{1,15}) ?[/\u2044] ?(\d{1,15})", text)
     if found is None:
         return None
     units, above, below = [int(part or 0) for part in found.groups()]

@@ -20,7 +20,7 @@ ORDERS = ("DMY", "MDY", "YMD")
 LEANINGS = ("past", "future")
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
-_LONGEST_DATE = 120
+LONGEST_DATE = 120
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {form: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for form in (name, name[:3])} | {"sept": 9}
 _WEEKDAYS = {form: n for n, name in enumerate(WEEKDAYS) for form in (name, name[:3])}
@@ -29,8 +29,8 @@ _NAMED_DAYS = {
     **dict.fromkeys(("today", "tonight", "this morning", "this afternoon", "this evening"), 0),
     **{"yesterday": -1, "last night": -1, "day before yesterday": -2, "tomorrow": 1, "day after tomorrow": 2},
 }
-_STEPS = {"last": -1, "previous": -1, "this past": -1, "this": 0, "next": 1, "coming": 1, "this coming": 1}
-_STEP = "|".join(sorted(_STEPS, key=len, reverse=True))
+STEPS = {"last": -1, "previous": -1, "this past": -1, "this": 0, "next": 1, "coming": 1, "this coming": 1}
+_STEP = "|".join(sorted(STEPS, key=len, reverse=True))
 _MONTH = "|".join(_MONTHS)
 _UNIT = "|".join(UNITS)
 _TIME = (
@@ -52,7 +52,7 @@ def month_number(text: str) -> int | None:
 
 
 def read_date(text: str, setting: Setting | None = None) -> Period | None:
-    return _read(text, setting or Setting()) if len(text) <= _LONGEST_DATE else None
+    return _read(text, setting or Setting()) if len(text) <= LONGEST_DATE else None
 
 
 @lru_cache(maxsize=4096)
@@ -148,7 +148,7 @@ def _relative(text: str, today: Period, leaning: str | None) -> Period | None:
     found = re.fullmatch(rf"(?:({_STEP}) )?([a-z]+)", text)
     if found is None:
         return None
-    step, name = _STEPS.get(found[1]), found[2]
+    step, name = STEPS.get(found[1]), found[2]
     if name in ("month", "year"):
         return None if step is None else _moved(today, step, name)
     if name in _WEEKDAYS:
