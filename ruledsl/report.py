@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ruledsl.errors import UsageError
 from ruledsl.formats.atomic import atomic_output
 from ruledsl.results import Result
+from ruledsl.wording import counted
 
 if TYPE_CHECKING:
     from ruledsl.formats.writers.html.page import Page
@@ -47,4 +48,4 @@ class Report:
         return Page(annotation.type for result in self.results for annotation in result.annotations)
 
     def __repr__(self) -> str:
-        return f"<Report of {len(self.results)} result{'s' * (len(self.results) != 1)}>"
+        return f"<Report of {counted(len(self.results), 'result')}>"

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from ruledsl.cli.corpus import Corpus
-from ruledsl.cli.terminal import counted, say
+from ruledsl.cli.terminal import say
 from ruledsl.debugging.profile import Profile, profiled
 from ruledsl.documents import Document, Unread
 from ruledsl.errors import DocumentError, UsageError
@@ -19,6 +19,7 @@ from ruledsl.formats.writers.base import PackedWriter, Writer
 from ruledsl.formats.writers.destination import check_file, write_file, write_stream
 from ruledsl.ruleset import Ruleset
 from ruledsl.version import __version__
+from ruledsl.wording import counted
 
 
 class _Task(msgspec.Struct):

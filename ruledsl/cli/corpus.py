@@ -10,7 +10,7 @@ import click
 
 from ruledsl.cli.progress import with_progress_bar
 from ruledsl.cli.project import find_project, inputs_for
-from ruledsl.cli.terminal import FAULT, counted, say
+from ruledsl.cli.terminal import FAULT, say
 from ruledsl.debugging.showing import visible
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
@@ -18,6 +18,7 @@ from ruledsl.formats.inputs import InputOptions, Inputs, Progress, find_inputs, 
 from ruledsl.limits import Limits
 from ruledsl.parallel import Item, process_all
 from ruledsl.ruleset import Ruleset
+from ruledsl.wording import counted
 
 Outcome = TypeVar("Outcome")
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 import click
 
-from ruledsl.cli.terminal import counted
 from ruledsl.debugging.showing import on_one_line, shortened, table, visible
 from ruledsl.evaluate.scores import Counts, Measures, Mistake, Scores, mean, total
+from ruledsl.wording import counted
 
 _COLUMNS = ("Precision", "Recall", "F1", "Gold", "Found", "Correct", "Missed", "False")
 _MARKS = {"miss": ("missed", "red"), "false_hit": ("false ", "yellow")}

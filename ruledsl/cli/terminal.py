@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ruledsl.wording import counted
+
 if TYPE_CHECKING:
     from ruledsl.diagnostics import Diagnostic
 
@@ -32,7 +34,3 @@ def show_diagnostics(diagnostics: Sequence[Diagnostic]) -> None:
     if diagnostics:
         total = f"{counted(len(errors), 'error')}, {counted(len(diagnostics) - len(errors), 'warning')}"
         click.echo(total + "; `ruledsl check --format json` lists them all" * is_flood, err=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -102,8 +102,9 @@ class Comparison:
             counts = ", ".join(f"`{name}` ({self._made[name]:,})" for name in scores.left_out)
             notes.append(f"left out, since the gold never labels them: {counts}; `--types` can have them count")
         if self._anaphors_left_out:
-            count = f"{self._anaphors_left_out:,}"
-            notes.append(f"left out: {count} resolved pronouns and descriptions that the gold lacks; see `--anaphors`")
+            count = self._anaphors_left_out
+            kinds = "pronoun or description" if count == 1 else "pronouns and descriptions"
+            notes.append(f"left out: {count:,} resolved {kinds} that the gold lacks; see `--anaphors`")
         lacking = [row for row in names.annotations if row not in names.found.annotations.values()]
         lacking += [row for row in names.templates if row not in names.found.templates.values()]
         unlabelled = []

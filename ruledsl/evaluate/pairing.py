@@ -12,6 +12,7 @@ import msgspec
 
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.evaluate.labels import Labelled, LabelledSpan
+from ruledsl.wording import counted
 
 Note = Callable[[str], object]
 
@@ -43,7 +44,7 @@ def id_key(document: _Identified) -> str:
 def some_of(documents: Sequence[_Identified]) -> str:
     """How many there are, and the first few ids."""
     ids = ", ".join(str(each.id) for each in documents[:_MOST_NAMED]) + ", ..." * (len(documents) > _MOST_NAMED)
-    return f"{len(documents):,} document{'s' * (len(documents) != 1)} ({ids})"
+    return f"{counted(len(documents), 'document')} ({ids})"
 
 
 def label_of(document: Labelled) -> str:

@@ -50,11 +50,11 @@ class Inputs:
 
     def __init__(self, listings: list[_Listing]) -> None:
         self._listings = listings
-        self._shared_ids = _repeated_hashes(file.id for file in self._with_short_ids())
+        self._shared_ids = _repeated_hashes(file.id for file in self.with_short_ids())
 
     def __iter__(self) -> Iterator[InputFile]:
         seen: set[str] = set()
-        for file in self._with_short_ids():
+        for file in self.with_short_ids():
             if hash(file.id) not in self._shared_ids:
                 yield file
             elif file.path not in seen:
@@ -74,7 +74,8 @@ class Inputs:
             total += status.st_size
         return total
 
-    def _with_short_ids(self) -> Iterator[InputFile]:
+    def with_short_ids(self) -> Iterator[InputFile]:
+        """Every file under its name without the extension, even where two then share an id."""
         for listing in self._listings:
             for name in listing.each_name():
                 if listing.is_named:

@@ -118,7 +118,7 @@ def read_or_leave(
     for file in files:
         place = file.place
         try:
-            with _opened(file.path, progress) as stream:
+            with open_input(file.path, progress) as stream:
                 head = stream.peek(HEAD_BYTES)
                 if not file.is_named and are_results(head, file.path):
                     warn(f"{place} is passed over, since it seems to hold results; name it to read it")
@@ -176,7 +176,7 @@ def _several(first: str, count: int) -> str:
 
 
 @contextmanager
-def _opened(path: str, progress: Progress) -> Iterator[io.BufferedReader]:
+def open_input(path: str, progress: Progress) -> Iterator[io.BufferedReader]:
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb") as file:
         is_file = path != STANDARD_INPUT and file.seekable()
         counted = _Counted(file, progress, os.fstat(file.fileno()).st_size if is_file else None)

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from ruledsl.cli.project import limit_option, project_for
-from ruledsl.cli.terminal import counted
 from ruledsl.errors import UsageError
 from ruledsl.program.phases import Phase
 from ruledsl.program.rulec import MAGIC
+from ruledsl.wording import counted
 
 
 @click.command("compile")

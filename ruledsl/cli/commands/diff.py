@@ -9,10 +9,11 @@ import click
 from ruledsl.cli.corpus import Corpus, context_option, jobs_option, runnable
 from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import Project, limit_option
-from ruledsl.cli.terminal import FAULT, counted
+from ruledsl.cli.terminal import FAULT
 from ruledsl.debugging.differences import CHANGES, Change, Comparison, Difference, RuleDifferences
 from ruledsl.debugging.showing import as_json, on_one_line, shortened, spelled, visible
 from ruledsl.loading import load
+from ruledsl.wording import counted
 
 _KINDS = ("annotations", "facts", "templates")
 _USUAL_EXAMPLES = 5

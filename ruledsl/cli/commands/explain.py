@@ -9,7 +9,6 @@ import click
 from ruledsl.cli.corpus import Corpus, runnable, warn
 from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import limit_option, split_arguments
-from ruledsl.cli.terminal import counted
 from ruledsl.debugging.showing import as_json
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
@@ -21,6 +20,7 @@ from ruledsl.explain.wording import Region
 from ruledsl.explain.written import Written
 from ruledsl.formats.inputs import find_inputs, read_documents
 from ruledsl.ruleset import USUAL_DEPTH, USUAL_MISSES, Ruleset
+from ruledsl.wording import counted
 
 
 @click.command("explain")

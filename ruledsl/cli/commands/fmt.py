@@ -9,11 +9,12 @@ from pathlib import Path
 import click
 
 from ruledsl.cli.project import find_project
-from ruledsl.cli.terminal import CANNOT_RUN, FAULT, counted, say, show_diagnostics
+from ruledsl.cli.terminal import CANNOT_RUN, FAULT, say, show_diagnostics
 from ruledsl.diagnostics import Report, Source
 from ruledsl.errors import CompileError, UsageError, cause_of
 from ruledsl.formats.atomic import atomic_output
 from ruledsl.formats.decoding import NotTextError, decode, encoding_of, with_plain_newlines
+from ruledsl.wording import counted
 
 
 @click.command("fmt")

@@ -10,7 +10,7 @@ import click
 from ruledsl.cli.corpus import Corpus, context_option, jobs_option, runnable
 from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import Project, limit_option
-from ruledsl.cli.terminal import FAULT, counted, say, show_diagnostics
+from ruledsl.cli.terminal import FAULT, say, show_diagnostics
 from ruledsl.debugging.search import Hit, Search, compile_search
 from ruledsl.debugging.showing import aligned, as_json, on_one_line, shortened, table, visible
 from ruledsl.errors import CompileError, UsageError
@@ -19,6 +19,7 @@ from ruledsl.loading import load
 from ruledsl.program.phases import Phase
 from ruledsl.ruleset import Ruleset
 from ruledsl.text.folding import collapse, join_key
+from ruledsl.wording import counted
 
 _LONGEST_SHOWN = 200
 _LABEL_WIDTH = 16

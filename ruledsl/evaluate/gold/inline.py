@@ -13,7 +13,7 @@ from ruledsl.evaluate.gold.inline_tags import DOC, FORMATTING, MUC_TAGS, STRUCTU
 from ruledsl.evaluate.labels import Labelled, LabelledSpan
 from ruledsl.formats.decoding import decode
 from ruledsl.formats.readers.sgml import read_tagged_sgml
-from ruledsl.formats.readers.sgml_fields import _attributes
+from ruledsl.formats.readers.sgml_fields import attributes_in
 from ruledsl.formats.readers.source import HEAD_BYTES
 
 _TYPED_TAGS = MUC_TAGS | {"entity", "ne", "name", "rs", "span"}
@@ -67,7 +67,7 @@ def _plain(file: GoldFile, markup: str, tags: list[Tag]) -> Labelled:
             file.stray_tags[tag.key] = file.place(_line(markup, tag))
     text = "".join(pieces)
     spans = [
-        _span(start.name, _attributes(start.attributes), text, places[start], places[end])
+        _span(start.name, attributes_in(start.attributes), text, places[start], places[end])
         for start, end in _pairs(file, markup, tags, names)
     ]
     return Labelled(file.source.id, text, _in_order(spans), place=file.source.place)
@@ -86,7 +86,7 @@ def _pairs(file: GoldFile, markup: str, tags: list[Tag], names: Set[str]) -> lis
             raise file.fault(_line(markup, tag), f"{markup[tag.start : tag.end]} closes a tag that is not open")
         if tag.is_end:
             pairs.append((opened[tag.key].pop(), tag))
-        elif tag.key.endswith("mex") and not _attributes(tag.attributes).get("type"):
+        elif tag.key.endswith("mex") and not attributes_in(tag.attributes).get("type"):
             raise file.fault(_line(markup, tag), f'{markup[tag.start : tag.end]} needs a type, as in TYPE="PERSON"')
         elif markup[tag.end - 2] != "/":
             opened[tag.key].append(tag)

@@ -20,7 +20,7 @@ from ruledsl.evaluate.gold.muc4 import read_muc4
 from ruledsl.evaluate.gold.recognition import extension_of, format_of
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.formats.decoding import NotTextError, encoding_of
-from ruledsl.formats.inputs import InputFile, Progress, _opened, find_inputs, read_documents
+from ruledsl.formats.inputs import InputFile, Progress, find_inputs, open_input, read_documents
 from ruledsl.formats.readers.source import HEAD_BYTES, Source
 from ruledsl.limits import Limits
 
@@ -55,7 +55,7 @@ def _gold_files(arguments: list[str]) -> list[InputFile]:
     inputs = find_inputs(arguments, keep=(".muc", ".ann"))
     files = {
         file.path: file
-        for file in inputs._with_short_ids()
+        for file in inputs.with_short_ids()
         if file.is_named or not _NOT_GOLD.fullmatch(os.path.basename(file.path))
     }
     if not files:
@@ -166,7 +166,7 @@ class _Reading:
     @contextmanager
     def _open(self, file: InputFile) -> Iterator[GoldFile]:
         try:
-            with _opened(file.path, Progress()) as stream:
+            with open_input(file.path, Progress()) as stream:
                 source = Source(stream, file.id, file.place, self._limits, self._warn)
                 yield GoldFile(file.path, source, self._tags, self._stray_tags, self._templates)
         except (NotTextError, OSError, EOFError, UnicodeError, zlib.error) as error:

@@ -64,7 +64,7 @@ class _Field(NamedTuple):
 def id_in(markup: str) -> str | None:
     docno, docid = (re.search(rf"<{name}>\s*([^<\n]*)", markup, re.IGNORECASE) for name in ("docno", "docid"))
     opening = _TAG.match(markup)
-    given = _attributes(opening[3]) if opening else {}
+    given = attributes_in(opening[3]) if opening else {}
     ids = [_unescape(found[1]) for found in (docno, docid) if found]
     ids += [given.get(name, "") for name in ("id", "docid", "docno")]
     return next((each.strip() for each in ids if each and each.strip()), None)
@@ -112,7 +112,7 @@ class _Parser:
             elif name in _BREAKS or name in _CONTAINERS:
                 self._target().separate(PARAGRAPH)
                 if name == "doc":
-                    self.metadata.update(_attributes(tag[3]))
+                    self.metadata.update(attributes_in(tag[3]))
             elif is_end:
                 self._close(name)
             elif tag[0][-2] != "/":
@@ -144,7 +144,7 @@ class _Parser:
         if name == "s":
             self._target().separate(SPACE)
         elif not is_end and self._target() is self.text:
-            self.tags.append(self.text.open_span(name, _attributes(attributes)))
+            self.tags.append(self.text.open_span(name, attributes_in(attributes)))
             self._open_tags.setdefault(name, []).append(self.tags[-1])
         elif is_end and self._open_tags.get(name):
             self.text.close_span(self._open_tags[name].pop())
@@ -213,7 +213,7 @@ def _indents_mark_paragraphs(sample: str) -> bool:
     return bool(_FLUSH_LINE.search(sample)) or all(line.endswith((".", "?", "!")) for line in lines)
 
 
-def _attributes(written: str) -> dict[str, str]:
+def attributes_in(written: str) -> dict[str, str]:
     return {name.lower(): _unescape("".join(values)) for name, *values in _ATTRIBUTE.findall(written)}
 
 

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ruledsl.formats.writers.html.highlights import described
-from ruledsl.formats.writers.html.markup import counted, escaped, excerpt, spelled
+from ruledsl.formats.writers.html.markup import escaped, excerpt, spelled
 from ruledsl.results import Annotation, Entity, Fact, Fill, Result, Scalar, fills_of
+from ruledsl.wording import counted
 
 Slots = Mapping[str, Fill | list[Fill]]
 

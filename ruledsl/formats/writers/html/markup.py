@@ -24,10 +24,6 @@ def excerpt(text: str, start: int, end: int, most: int = 80) -> str:
     return " ".join(text[start : min(end, start + most)].split()) + "…" * (end - start > most)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _stand_in(match: re.Match[str]) -> str:
     code = ord(match[0])
     return chr(_CONTROL_PICTURES + code) if code < ord(" ") else "\N{REPLACEMENT CHARACTER}"

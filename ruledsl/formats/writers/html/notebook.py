@@ -6,9 +6,9 @@ import html
 from collections.abc import Sequence
 
 from ruledsl.formats.writers.html.findings import all_fills, note
-from ruledsl.formats.writers.html.markup import counted
 from ruledsl.formats.writers.html.page import TAIL, Page
 from ruledsl.results import Result
+from ruledsl.wording import counted
 
 _MOST_CHARACTERS = 5_000_000  # of markup, which is saved in the notebook and sent to the browser
 _TALLEST = 620

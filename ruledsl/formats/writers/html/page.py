@@ -11,8 +11,9 @@ from string import Template
 
 from ruledsl.formats.writers.html.findings import Findings, all_fills, note
 from ruledsl.formats.writers.html.highlights import Drawing, highlights_of
-from ruledsl.formats.writers.html.markup import counted, escaped
+from ruledsl.formats.writers.html.markup import escaped
 from ruledsl.results import Result
+from ruledsl.wording import counted
 
 TAIL = "</main>\n</body>\n</html>\n"
 _HUES = (250, 150, 60, 310, 20, 195, 100, 345, 280, 125)
@@ -42,11 +43,10 @@ class Page:
     def article(self, result: Result, text: str | None) -> str:
         chains = {(start, end): n for n, entity in enumerate(result.entities) for start, end in entity.mentions}
         fills = (fill for template in result.templates for fill in all_fills(template.slots))
-        evidence = {
-            (fill.start, fill.end): "template" if fill.type else "value"
-            for fill in sorted(fills, key=lambda fill: not fill.type)  # where a span is both, it counts as a value
-            if fill.start is not None and fill.end is not None
-        }
+        evidence: dict[tuple[int, int], str] = {}
+        for fill in sorted(fills, key=lambda each: not each.type):  # where a span is both, it counts as a value
+            if fill.start is not None and fill.end is not None:
+                evidence[fill.start, fill.end] = "template" if fill.type else "value"
         drawing = Drawing(text or "", highlights_of(result.annotations, chains, evidence, self._classes))
         shown = drawing.html if text else note("This result has no text." if text is None else "The text is empty.")
         found = {"annotation": len(result.annotations), "fact": len(result.facts), "template": len(result.templates)}
