@@ -116,6 +116,13 @@ def test_conll_keeps_the_leftmost_longest_spans(result):
     assert bool(caught) == (len(expected) < len(result.annotations))
 
 
+@pytest.mark.filterwarnings("error")
+def test_conll_does_not_tag_a_pronoun_as_a_name():
+    result = RULES.extract("Ana Li came. She left.")
+    assert [span.text for span in result.annotations] == ["Ana Li", "She"]
+    assert re.findall(r"(\S+) [BI]-", written(result, "conll")) == ["Ana", "Li"]
+
+
 def test_the_summary_counts_what_conll_leaves_out(cli):
     Path("r.rules").write_text('phase p { rule r: n:"New" "York" -> City, Age on n }')
     result = cli("run", "r.rules", "-", "--format", "conll", stdin="New York")

@@ -47,14 +47,14 @@ class ConllWriter(Writer):
         return type(self), (self.program,)
 
     def left_out(self, result: Result) -> int:
-        return len(result.annotations) - len(_without_overlaps(result.annotations))
+        return len(_named(result)) - len(_without_overlaps(_named(result)))
 
     def render(self, document: Document, result: Result) -> bytes:
         text = document.text
         lines, starts, ends, sentences = self._tokens(text)
         inside: set[int] = set()
         cut: dict[int, list[Annotation]] = {}  # the annotations that begin or end within each token
-        for span in _without_overlaps(result.annotations):
+        for span in _without_overlaps(_named(result)):
             first, last = bisect_left(ends, span.start + 1), bisect_left(starts, span.end)
             inside.update(range(first + 1, last))
             for token in range(first, last):
@@ -92,6 +92,11 @@ def _cut_lines(text: str, start: int, end: int, spans: list[Annotation], is_cont
     if is_continued:
         tags[start] = f"I-{spans[0].type}"
     return "".join(_line(text[left:right], tags.get(left, "O")) for left, right in pairwise(edges))
+
+
+def _named(result: Result) -> list[Annotation]:
+    """A tag cannot mark a resolved pronoun or description, and whatever reads the file would take it for a name."""
+    return [span for span in result.annotations if "anaphor" not in span.features]
 
 
 def _without_overlaps(annotations: list[Annotation]) -> list[Annotation]:
