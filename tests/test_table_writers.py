@@ -153,6 +153,17 @@ def test_parquet_has_row_groups_and_its_columns_when_empty(tmp_path):
     assert big.schema_arrow == none.schema_arrow
 
 
+@pytest.mark.parametrize("more", ["--format jsonl", "-o out.csv", "-o out.db --jobs 2"])
+def test_a_name_to_keep_that_no_document_has_is_reported(run, more):
+    assert "warning: no document has `daet` to keep" in run("--keep", "text,tags,daet", *more.split()).stderr
+    assert "warning" not in run("--keep", "text,tags,date", *more.split()).stderr
+
+
+def test_the_library_warns_of_a_name_that_it_never_kept():
+    with pytest.warns(UserWarning, match="no document has `daet` to keep"):
+        sheet(zip(RULES.extract_many(RECORDS), RECORDS, strict=True), keep="tags,daet")
+
+
 def test_jsonl_keeps_what_a_document_has(run):
     lines = [json.loads(line) for line in run("--format", "jsonl", "--keep", "text,date,tags").stdout.splitlines()]
     assert lines == [

@@ -15,7 +15,7 @@ from ruledsl.debugging.profile import Profile, profiled
 from ruledsl.documents import Document, Unread
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.formats.journal import START_AGAIN, Entry, Journal, checksum_of, journal_path, open_journal
-from ruledsl.formats.writers.base import PackedWriter, Writer
+from ruledsl.formats.writers.base import PackedWriter, Writer, WriterOptions
 from ruledsl.formats.writers.destination import check_file, write_file, write_stream
 from ruledsl.ruleset import Ruleset
 from ruledsl.version import __version__
@@ -27,6 +27,7 @@ class _Task(msgspec.Struct):
 
     rules: Ruleset
     writer: Writer
+    options: WriterOptions
     is_profiled: bool
 
     def __call__(self, document: Document) -> tuple[Entry, Profile | None]:
@@ -40,14 +41,18 @@ class _Task(msgspec.Struct):
             result.dropped_templates,
             result.unfit_values,
             self.writer.left_out(result),
+            kept=self.options.kept_in(document.metadata) if self.options.keep else (),
         )
         return entry, profile
 
 
 class Batch:
-    def __init__(self, rules: Ruleset, writer: Writer, corpus: Corpus, jobs: int, is_profiled: bool) -> None:
+    def __init__(
+        self, rules: Ruleset, writer: Writer, options: WriterOptions, corpus: Corpus, jobs: int, is_profiled: bool
+    ) -> None:
         self.profile = Profile.blank(rules.program)
-        self._task = _Task(rules, writer, is_profiled)
+        self.kept: set[str] = set()
+        self._task = _Task(rules, writer, options, is_profiled)
         self._writer = writer
         self._corpus = corpus
         self._jobs = jobs
@@ -135,3 +140,4 @@ class Batch:
         totals.dropped += entry.dropped
         totals.unfit += entry.unfit
         totals.left_out += entry.left_out
+        self.kept.update(entry.kept)

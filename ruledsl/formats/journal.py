@@ -41,6 +41,7 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
     unfit: int = 0
     left_out: int = 0
     failure: str = ""
+    kept: tuple[str, ...] = ()  # the names to keep that its metadata has
 
     def is_of(self, item: Document | DocumentError) -> bool:
         if isinstance(item, DocumentError):

@@ -66,13 +66,15 @@ def command(
     corpus = Corpus.of(files, limits, project.input_options(input_options), not output, jobs or project.jobs)
     options = WriterOptions(table or project.table, split_names(keep or project.keep))
     writer = writer_for(output_format, rules.program, options)
-    batch = Batch(rules, writer, corpus, project.jobs if jobs is None else jobs, is_profiled)
+    batch = Batch(rules, writer, options, corpus, project.jobs if jobs is None else jobs, is_profiled)
     if output:
         batch.to_file(output, f"{output_format} {options}", resumes)
     else:
         batch.to_standard_output(is_live="-" in inputs)
     if is_profiled:
         click.echo("\n".join(batch.profile.lines(rules.program)), err=True)
+    if corpus.done and (warning := options.never_kept(batch.kept)):
+        say("warning", f"{warning}; the text is always `text`, and `ruledsl text INPUT` shows the other names")
     corpus.summarize(batch.summary(time.perf_counter() - started))
     if output_format == "muc" and not rules.program.templates:
         say("note", "these rules declare no templates; `--format jsonl` shows annotations and facts")

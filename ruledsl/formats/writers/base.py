@@ -7,10 +7,11 @@ interrupted run of any format can be continued from the bytes that it had writte
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ruledsl.diagnostics import listing
 from ruledsl.documents import Document
 from ruledsl.program.program import Program
 from ruledsl.results import Result
@@ -19,6 +20,14 @@ from ruledsl.results import Result
 class WriterOptions(NamedTuple):
     table: str | None = None
     keep: tuple[str, ...] = ()  # `text`, and names of metadata
+
+    def kept_in(self, metadata: Mapping[str, object]) -> tuple[str, ...]:
+        return tuple(name for name in self.keep if name in metadata)
+
+    def never_kept(self, seen: Container[str]) -> str:
+        """A warning if a name to keep is none of those `seen` in a whole run, and so is probably misspelt."""
+        names = [name for name in self.keep if name != "text" and name not in seen]
+        return f"no document has {listing(names, 'or')} to keep" if names else ""
 
 
 class Writer(ABC):

@@ -32,7 +32,7 @@ def save_results(
     options = WriterOptions(table, split_names(keep))
     writer = writer_for(output_format or format_for(path), program, options)
     items: Iterable[Any] = [results] if isinstance(results, Result) or _is_pair(results) else results
-    pieces = _pieces(writer, items, options.keep)
+    pieces = _pieces(writer, items, options)
     if path:
         check_file(writer, path)
         write_file(writer, pieces, path)
@@ -58,10 +58,12 @@ def _is_pair(item: object) -> bool:
     return isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], Result) and isinstance(item[1], Mapping)
 
 
-def _pieces(writer: Writer, items: Iterable[Any], keep: tuple[str, ...]) -> Iterator[bytes]:
+def _pieces(writer: Writer, items: Iterable[Any], options: WriterOptions) -> Iterator[bytes]:
+    keep = options.keep
     declared = {template.name for template in writer.program.templates}
     needs_text, metadata_names = writer.needs_text or "text" in keep, [name for name in keep if name != "text"]
-    left_out = 0
+    left_out, result = 0, None
+    kept: set[str] = set()
     for item in items:
         result, metadata = item if _is_pair(item) else (item, None)
         if not isinstance(result, Result):
@@ -73,6 +75,9 @@ def _pieces(writer: Writer, items: Iterable[Any], keep: tuple[str, ...]) -> Iter
         if any(template.type not in declared for template in result.templates):
             raise UsageError(f"the result for document {result.id} has a template that these rules do not declare")
         left_out += writer.left_out(result)
+        kept.update(options.kept_in(metadata or {}))
         yield writer.render(Document(result.id, result.text or "", metadata or {}), result)
+    if result is not None and (warning := options.never_kept(kept)):
+        warnings.warn(warning, stacklevel=2)
     if left_out:
         warnings.warn(f"this format cannot show overlaps, so annotations were left out: {left_out}", stacklevel=2)
