@@ -262,3 +262,21 @@ def test_an_array_may_be_cut_anywhere(read, monkeypatch, texts, piece, indent):
     monkeypatch.setattr(jsonl, "_PIECE", piece)
     content = json.dumps([{"id": 12345, "text": text, "on": False} for text in texts], indent=indent)
     assert read("x.json", content) == ([(12345, text, {"on": False}) for text in texts], [])
+
+
+@pytest.mark.parametrize("ids", [[5, 7, 9], [5, 7, 8]])
+def test_ids_that_pandas_holds_as_an_index_are_kept(read, ids):
+    frame = pytest.importorskip("pandas").DataFrame({"id": ids, "text": list("abc")}).set_index("id")
+    assert read("f.parquet", frame.to_parquet()) == ([(id, text, {}) for id, text in zip(ids, "abc", strict=True)], [])
+
+
+def test_an_index_noted_for_other_rows_is_not_used(read):
+    pandas, arrow = pytest.importorskip("pandas"), pytest.importorskip("pyarrow.parquet")
+    frame = pandas.DataFrame({"text": list("abc")}, index=pandas.RangeIndex(5, 8, name="id"))
+    arrow.write_table(arrow.read_table(io.BytesIO(frame.to_parquet())).slice(2), cut := io.BytesIO())
+    assert read("f.parquet", cut.getvalue()) == ([("f-1", "c", {})], [])
+
+
+@pytest.mark.parametrize("indent", [0, 2])
+def test_json_as_pandas_writes_it_by_default(read, indent):
+    assert read("f.json", pytest.importorskip("pandas").DataFrame(RECORDS).to_json(indent=indent)) == (DOCUMENTS, [])

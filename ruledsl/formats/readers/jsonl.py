@@ -86,11 +86,24 @@ def _unwrapped(records: Iterator[Numbered], source: Source) -> Iterator[Numbered
         lists = [each for each in whole.values() if isinstance(each, list) and each]
         lists = [each for each in lists if all(isinstance(item, dict) for item in each)]
         names = list(map(plain, [name.partition(".")[0] for name in source.options.text_columns] or TEXT_NAMES))
-        if len(lists) == 1 and not any(plain(name) in names and value is not lists[0] for name, value in whole.items()):
+        is_wrapper = len(lists) == 1 and not any(
+            plain(name) in names and value is not lists[0] for name, value in whole.items()
+        )
+        if rows := lists[0] if is_wrapper else _rows_of_frame(whole):
             first, records = sampled(records, 2)
             if len(first) == 1:
-                return enumerate(lists[0], 1)
+                return enumerate(rows, 1)
     return records
+
+
+def _rows_of_frame(whole: dict[str, Any]) -> list[dict[str, Any]]:
+    """pandas writes a column at a time unless told otherwise: {"text": {"0": "...", "1": "..."}}."""
+    columns = list(whole.values())
+    if not columns or not all(isinstance(each, dict) and each.keys() == columns[0].keys() for each in columns):
+        return []
+    if not all(map(str.isdecimal, columns[0])):
+        return []
+    return [{name: column[row] for name, column in whole.items()} for row in columns[0]]
 
 
 class _Scanner:

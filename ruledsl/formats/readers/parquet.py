@@ -30,7 +30,7 @@ def read_parquet(source: Source) -> Iterator[Document | DocumentError]:
 
 
 def _records(table: Any, arrow: Any) -> Iterator[Numbered]:
-    number = 0
+    number, ranges = 0, _index_ranges(table)
     for index in range(table.num_row_groups):
         group = table.metadata.row_group(index)
         rows = min(_MOST_BATCH_ROWS, _BATCH_BYTES * group.num_rows // max(group.total_byte_size, 1) + 1)
@@ -38,8 +38,23 @@ def _records(table: Any, arrow: Any) -> Iterator[Numbered]:
             arrow.default_memory_pool().release_unused()  # or it holds on to the pages already read
             names = batch.schema.names
             for row in zip(*[_values(column, arrow) for column in batch.columns], strict=True):
+                record = dict(zip(names, row, strict=True))
+                if ranges:
+                    record = {name: values[number] for name, values in ranges.items()} | record
                 number += 1
-                yield number, dict(zip(names, row, strict=True))
+                yield number, record
+
+
+def _index_ranges(table: Any) -> dict[str, range]:
+    """pandas stores an index of evenly spaced integers, such as ids 1, 2, 3, as a note and not as a column."""
+    try:
+        indexes = table.schema_arrow.pandas_metadata["index_columns"]
+        named = [each for each in indexes if isinstance(each, dict) and each["name"]]
+        ranges = {str(each["name"]): range(each["start"], each["stop"], each["step"]) for each in named}
+    except (LookupError, TypeError, ValueError):  # pandas did not write it
+        return {}
+    # The note outlives a filter by another program, and then says nothing about these rows.
+    return {name: values for name, values in ranges.items() if len(values) == table.metadata.num_rows}
 
 
 def _values(column: Any, arrow: Any) -> list[Any]:
