@@ -1,7 +1,10 @@
 """Folders, globs, ids, earlier results, progress and missing extras."""
 
+import bz2
 import gzip
+import lzma
 import os
+import shutil
 import sys
 import threading
 from pathlib import Path
@@ -146,3 +149,25 @@ def test_a_line_from_a_pipe_is_read_before_the_next_is_written(write):
     assert next(documents).text == "One"
     was_read.set()
     assert ([document.text for document in documents], waits) == (["Zoë"], [True])
+
+
+def test_an_answer_key_beside_its_texts_is_no_document(write, cli):
+    key = ";;; a remark\n\n0.  MESSAGE: ID    DEV-MUC3-9001\n"
+    write({"in/texts": "DEV-MUC3-9001 (X)\n\nA lark.\n", "in/key.v1.gz": gzip.compress(key.encode())})
+    ran = cli("run", "r.rules", "in")
+    assert "key.v1.gz is passed over" in ran.stderr and "1 document in" in ran.stderr
+    assert "would destroy it" in cli("run", "r.rules", "in", "-o", "in/key.v1.gz").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("a.rtf", "is RTF"), ("a.bz2", "not by gzip"), ("a.xz", "not by gzip"), ("a.zip", "a zip"), ("a.tar.gz", "a tar")],
+)
+def test_a_format_that_is_not_read_is_named(write, cli, name, cause):
+    write(
+        {"in/a.txt": "lark", "a.rtf": r"{\rtf1 lark}", "a.bz2": bz2.compress(b"lark"), "a.xz": lzma.compress(b"lark")}
+    )
+    for kind in ("zip", "gztar"):
+        shutil.make_archive("a", kind, "in")
+    ran = cli("run", "r.rules", name)
+    assert (ran.exit_code, ran.stdout) == (1, "") and cause in ran.stderr

@@ -1,4 +1,4 @@
-"""Knows ruledsl's own output, which a run over a folder must not take for documents."""
+"""Knows ruledsl's own output, and answer keys, which a run over a folder must not take for documents."""
 
 import gzip
 import os
@@ -17,6 +17,7 @@ _ALSO_WRITTEN = re.compile(
     rb"\Z|-DOCSTART- \S+ O\n|\xef\xbb\xbfdocument_id\r\n"
     rb"|(?:<\?xml[^>]*>\s*<DOCS>\s*)?<DOC>\n<DOCNO>\S[^\n]*</DOCNO>\n<TEXT>\n(?s:.*?)<(?:ENAMEX|TIMEX|NUMEX) "
 )
+_ANSWER_KEY = re.compile(rb"(?:\s*+;[^\n]*+)*+\s*+0\.\s+MESSAGE: ID\s")  # MUC-4's, which lie beside its texts
 _PARQUET_KEY = b"\x18\x07ruledsl\x18"
 _BRAT_RECORD = ".ruledsl-written"
 _HEAD_BYTES = 1 << 18
@@ -24,6 +25,10 @@ _HEAD_BYTES = 1 << 18
 
 def are_results(head: bytes, path: str) -> bool:
     return _WRITTEN.match(head) is not None or (head.startswith(b"PAR1") and _PARQUET_KEY in _parquet_footer(path))
+
+
+def is_answer_key(head: bytes) -> bool:
+    return _ANSWER_KEY.match(head) is not None
 
 
 def is_earlier_output(path: str) -> bool:

@@ -14,7 +14,7 @@ from typing import Any, cast
 
 from ruledsl.documents import Document, Unread
 from ruledsl.errors import DocumentError, MissingExtraError, cause_of
-from ruledsl.formats.earlier_results import are_results
+from ruledsl.formats.earlier_results import are_results, is_answer_key
 from ruledsl.formats.finding import STANDARD_INPUT, InputFile, Inputs, find_inputs
 from ruledsl.formats.readers.choice import check_format, format_of, reader_for
 from ruledsl.formats.readers.source import HEAD_BYTES, READ_ERRORS, InputOptions, Source
@@ -120,8 +120,8 @@ def read_or_leave(
         try:
             with open_input(file.path, progress) as stream:
                 head = stream.peek(HEAD_BYTES)
-                if not file.is_named and are_results(head, file.path):
-                    warn(f"{place} is passed over, since it seems to hold results; name it to read it")
+                if not file.is_named and (are_results(head, file.path) or is_answer_key(head)):
+                    warn(f"{place} is passed over, since it seems to hold results or answers; name it to read it")
                     continue
                 is_stored = stream.seekable() or (file.path != STANDARD_INPUT and os.path.isfile(file.path))
                 name = options.format or format_of(file.path, head, unrecognised)
