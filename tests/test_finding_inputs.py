@@ -155,7 +155,8 @@ def test_an_answer_key_beside_its_texts_is_no_document(write, cli):
     key = ";;; a remark\n\n0.  MESSAGE: ID    DEV-MUC3-9001\n"
     write({"in/texts": "DEV-MUC3-9001 (X)\n\nA lark.\n", "in/key.v1.gz": gzip.compress(key.encode())})
     ran = cli("run", "r.rules", "in")
-    assert "key.v1.gz is passed over" in ran.stderr and "1 document in" in ran.stderr
+    assert "key.v1.gz is passed over" in ran.stderr
+    assert "1 document in" in ran.stderr
     assert "would destroy it" in cli("run", "r.rules", "in", "-o", "in/key.v1.gz").stderr
 
 
@@ -170,4 +171,5 @@ def test_a_format_that_is_not_read_is_named(write, cli, name, cause):
     for kind in ("zip", "gztar"):
         shutil.make_archive("a", kind, "in")
     ran = cli("run", "r.rules", name)
-    assert (ran.exit_code, ran.stdout) == (1, "") and cause in ran.stderr
+    assert (ran.exit_code, ran.stdout) == (1, "")
+    assert cause in ran.stderr

@@ -82,6 +82,7 @@ FAULTS = [
     ({"g.sgml": "<DOC><TEXT>\n<who>Ana</who> and\n<who>Bo</TEXT></DOC>"}, "g.sgml:3: <who> is never closed"),
     ({"g.jsonl": line(text="Ana", annotations=span(2, 2))}, "covers nothing"),
     ({"g.jsonl": line(text="Ana", annotations=[{"label": "P"}])}, "g.jsonl:1: .*`type`"),
+    ({"g.jsonl": line(text="Ana", templates={"Job": []})}, 'template 1: it has no `type`; expected {"type"'),
     ({"g.jsonl": line(text="Ana", spans=[])}, "no line has \"annotations\".*'spans'"),
     ({"g.jsonl": '{"text": "Ana"\n'}, "g.jsonl:1: expected one"),
     ({"g.txt": "Talk\n<who>Ana</who> and\n<who>Bo"}, "g.txt:3: <who> is never closed"),

@@ -268,3 +268,12 @@ assert "ruledsl.evaluate" not in sys.modules
 gold = [{jobs({"a": 1, "b": 2}, {"a": 1, "b": 3})!r}]
 assert ruledsl.score(gold, gold).micro.f1 == 100 and "scipy" not in sys.modules"""
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_gold_template_s_own_id_is_no_slot_unless_the_results_have_one():
+    gold = [jobs({"id": "T1", "post": "cook"})]
+    scores = ruledsl.score([jobs({"post": "cook"})], gold)
+    assert counts(scores.micro) == counts(scores.whole_templates["Job"]) == (1, 0, 0)
+    assert "`Job.id`" in scores.notes[0]
+    assert counts(ruledsl.score([jobs({"id": "T2", "post": "cook"})], gold).micro) == (1, 1, 1)
+    assert counts(ruledsl.score([jobs({"post": "cook"})], gold, types=["Job.id"]).micro) == (0, 1, 0)

@@ -101,6 +101,8 @@ class Comparison:
         if scores.left_out:
             counts = ", ".join(f"`{name}` ({self._made[name]:,})" for name in scores.left_out)
             notes.append(f"left out, since the gold never labels them: {counts}; `--types` can have them count")
+        if numbered := [f"{row}.id" for row in names.numbered if row in names.templates]:
+            notes.append(f"left out, as the template's own id and no slot: {listing(numbered)}")
         if self._anaphors_left_out:
             count = self._anaphors_left_out
             kinds = "pronoun or description" if count == 1 else "pronouns and descriptions"

@@ -57,6 +57,13 @@ class Names:
             for (kind, slot), nested in gold.nesting.items()
         }
         self._only, self._ignored = self._resolved(types, "score"), self._resolved(ignore, "ignore")
+        # Results give each template an `id`, so gold that is modelled on them may number its own.
+        self.numbered = [
+            row
+            for row, slots in self.slots.items()
+            if "id" in slots and (row, "id") not in self._only and self._lacks_id(row)
+        ]
+        self._ignored |= {(row, "id") for row in self.numbered}
         with_slots = {self.gold.template(kind) for kind, slots in gold.templates.items() if slots}
         self.slotless = set(self.gold.templates.values()) - with_slots  # the gold says only that they occur
         pure_inputs = {self.found.annotations[name] for name in ours.only_given}
@@ -72,6 +79,10 @@ class Names:
     def is_excluded(self, row: str) -> bool:
         """Whether the caller asked for it not to be scored."""
         return (row, "") in self._ignored or (bool(self._only) and all(row != kind for kind, _ in self._only))
+
+    def _lacks_id(self, row: str) -> bool:
+        our_slots = {slot for (kind, _), slot in self.found.slots.items() if kind == row}
+        return bool(our_slots) and "id" not in our_slots
 
     def _chosen(self, gold: Iterable[str], ours: Iterable[str], unscored: Collection[str]) -> list[str]:
         """Unless told otherwise, what the gold labels."""

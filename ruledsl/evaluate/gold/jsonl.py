@@ -16,6 +16,7 @@ from ruledsl.evaluate.labels import Labelled, LabelledFill, LabelledSpan, Labell
 from ruledsl.results import Result, Scalar
 
 _SHAPE = '{"id": ..., "text": ..., "annotations": [...], "templates": [...]}'
+_TEMPLATE_SHAPE = '{"type": "Job", "slots": {"post": "cook"}}'
 _NOT_METADATA = {"text", *Result.__struct_fields__}
 _GTT_ROLES = {  # named as in the answer keys, so that one ruleset scores against both
     "PerpInd": "perp_individual_id",
@@ -116,6 +117,8 @@ def _document(record: dict[str, Any], default_id: str) -> Labelled:
 
 
 def _template(record: dict[str, Any], text: str | None) -> LabelledTemplate:
+    if "type" not in record:
+        raise LabelError(f"it has no `type`; expected {_TEMPLATE_SHAPE}")
     head = msgspec.convert(record, _Template)
     slots = head.slots
     if slots is None:
