@@ -1,0 +1,142 @@
+"""Five corpora as gold for names, each divided into a working part and a part kept aside."""
+
+import gzip
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ruledsl.evaluate.gold import read_gold
+from ruledsl.evaluate.labels import Labelled, LabelledSpan
+
+TYPES = {"per": "Person", "org": "Organization", "loc": "Location", "pla": "Location"}  # by a label's first letters
+CONNECTORS = {"of", "the", "and", "for", "on", "de", "&", "'s", "’s", "-", "–"}
+CAPITALISED = re.compile(r"(?:al-)?[A-Z][\w.'’-]*(?: (?:(?:of|the|and|for|de|bin) )*(?:al-)?[A-Z][\w.'’-]*)*")
+
+
+def names_only(document: Labelled) -> Labelled:
+    document.spans = [
+        span for span in document.spans or [] if span.type[:3].lower() in TYPES and span.type != "PERCENT"
+    ]
+    for span in document.spans:
+        span.type = TYPES[span.type[:3].lower()]
+    return document
+
+
+def outermost(spans: list[LabelledSpan]) -> list[LabelledSpan]:
+    kept: list[LabelledSpan] = []
+    for span in sorted(spans, key=lambda each: (each.start, -each.end)):
+        if not kept or span.start >= kept[-1].end:
+            kept.append(span)
+    return kept
+
+
+def part_of(documents: list[Labelled], is_kept_aside: bool) -> list[Labelled]:
+    """Every third document is kept aside."""
+    return [each for number, each in enumerate(documents) if (number % 3 == 1) == is_kept_aside]
+
+
+def ieer(data: Path, is_kept_aside: bool) -> list[Labelled]:
+    return part_of(list(read_gold(sorted(map(str, data.glob("ieer/docs/*.sgml"))))), is_kept_aside)
+
+
+def uner(data: Path, is_kept_aside: bool) -> list[Labelled]:
+    (path,) = data.glob("uner-ewt/*dev*.gz" if is_kept_aside else "uner-ewt/*train*.gz")
+    return list(read_gold(str(path), warn=lambda _: None))
+
+
+def sec_filings(data: Path, is_kept_aside: bool) -> list[Labelled]:
+    """Without "Lender" and "Borrower", which the corpus labels as people."""
+    documents = list(read_gold(str(data / "sec-filings/FIN5.txt.gz")))
+    for each in documents:
+        each.spans = [s for s in each.spans if each.text[s.start : s.end].lower() not in ("lender", "borrower")]
+    return part_of(documents, is_kept_aside)
+
+
+def re3d(data: Path, is_kept_aside: bool) -> list[Labelled]:
+    """The entities that are written with capitals, less their articles. The others are descriptions."""
+    documents = {}
+    for folder in sorted(path.parent for path in data.glob("re3d/*/documents.json")):
+        for record in map(json.loads, (folder / "documents.json").read_text(encoding="utf-8").splitlines()):
+            documents[record["_id"]] = Labelled(record["_id"], record["text"], [])
+        for record in map(json.loads, (folder / "entities.json").read_text(encoding="utf-8").splitlines()):
+            document, name = documents[record["documentId"]], re.sub("^[Tt]he ", "", record["value"])
+            start, end = record["end"] - len(name), record["end"]
+            is_pronoun = name in ("I", "We", "He", "She", "It", "They")
+            if CAPITALISED.fullmatch(name) and document.text[start:end] == name and not is_pronoun:
+                document.spans.append(LabelledSpan(record["type"], start, end))
+    for each in documents.values():
+        each.spans = outermost(names_only(each).spans)
+    return part_of(list(documents.values()), is_kept_aside)
+
+
+class Word(NamedTuple):
+    number: str
+    text: str
+    tag: str
+    head: str
+    relation: str
+    start: int
+
+
+def name_in(mention: list[Word], label: str) -> Iterator[LabelledSpan]:
+    """The proper nouns round a mention's head, if that is one. A person's titles are left out."""
+    numbers = {word.number for word in mention}
+    first = last = next(index for index, word in enumerate(mention) if word.head not in numbers)
+    if not mention[first].tag.startswith("NNP") or (label == "person" and mention[first].tag == "NNPS"):
+        return
+    while label != "person" and first and (mention[first - 1].tag.startswith("NNP") or mention[first - 1].text == "-"):
+        first -= 1
+    for index, word in enumerate(mention[last + 1 :], last + 1):
+        if word.relation == "flat" or (label != "person" and word.tag.startswith("NNP")):
+            last = index
+        elif word.text not in CONNECTORS:
+            break
+    yield LabelledSpan(label, mention[first].start, mention[last].start + len(mention[last].text))
+
+
+def gum_document(lines: list[str]) -> Labelled:
+    text, words, spans, opened, glued_until = "", [], [], [], 0
+    for line in lines[1:]:
+        if not line:
+            text, glued_until = text.rstrip() + "\n\n", 0
+        if not line[:1].isdigit():
+            continue
+        number, form, _, _, tag, _, head, relation, _, notes = line.split("\t")
+        if "-" in number:
+            glued_until, space_after = int(number.partition("-")[2]), "SpaceAfter=No" not in notes
+        if not number.isdigit():
+            continue
+        words.append(Word(number, form, tag, head, relation, len(text)))
+        is_spaced = space_after if int(number) == glued_until else "SpaceAfter=No" not in notes
+        text += form + " " * (is_spaced and int(number) >= glued_until)
+        brackets = next((note[7:] for note in notes.split("|") if note.startswith("Entity=")), "")
+        for label, closes in re.findall(r"(?:\(\d+-(\w+)[^()]*|\d+)(\)?)", brackets):
+            if label:
+                opened.append((label, len(words) - 1))
+            if closes:
+                label, first = opened.pop()
+                spans.extend(name_in(words[first:], label))
+    document = names_only(Labelled(lines[0], text, outermost(spans)))
+    return document
+
+
+def gum(data: Path, is_kept_aside: bool) -> list[Labelled]:
+    with gzip.open(
+        data / "gum" / ("dev.conllu.gz" if is_kept_aside else "train.conllu.gz"), "rt", encoding="utf-8"
+    ) as file:
+        return [gum_document(each.splitlines()) for each in file.read().split("# newdoc id = ")[1:]]
+
+
+CORPORA: dict[str, Callable[[Path, bool], list[Labelled]]] = {
+    "ieer": ieer,
+    "uner-ewt": uner,
+    "gum": gum,
+    "re3d": re3d,
+    "sec-filings": sec_filings,
+}
+
+
+def read_corpus(name: str, data: Path, is_kept_aside: bool) -> list[Labelled]:
+    return [names_only(each) for each in CORPORA[name](data, is_kept_aside)]
