@@ -151,3 +151,13 @@ def find(text: str, regex: Regex) -> str | None:
 @builtin("first", "any", variadic=True, takes_absent=True)
 def first(*values: object) -> object:
     return next((value for value in values if value is not None), None)
+
+
+@builtin("base_verb", "text")
+def base_verb(text: str) -> str:
+    """For a word that the tagger took for an adjective or a noun, whose `lemma` is therefore not the verb's."""
+    from ruledsl.text.english import english
+
+    model, key = english(), fold(text).lower()
+    tag = "VBG" if key.endswith("ing") else "VBZ" if key.endswith("s") else "VBN"
+    return model.lemma_of(key, key, model.tags.index(tag))
