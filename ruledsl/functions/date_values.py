@@ -10,8 +10,8 @@ from functools import lru_cache
 from ruledsl.functions.dates import OPTIONS, resolve_date, setting_of
 from ruledsl.functions.number_words import cardinal, ordinal
 from ruledsl.functions.periods import Period, period
-from ruledsl.functions.registry import builtin, whole
-from ruledsl.functions.written_dates import LONGEST_DATE, STEPS, Setting, read_date
+from ruledsl.functions.registry import builtin
+from ruledsl.functions.written_dates import LONGEST_DATE, STEPS, WEEKDAYS, Setting, read_date
 from ruledsl.text.folding import join_key
 
 _STEP = "|".join(STEPS)
@@ -29,6 +29,8 @@ _PART_OF_YEAR = (
 )
 # With no reference, a year of two digits lies within fifty years of this day.
 _CENTURY_PIVOT = period(2000, 1, 1)
+# "He called a vote on 19 March", written on the 16th, is not about the year before.
+_NEAR_DAYS = 21
 # Years that begin on different weekdays, with and without a leap day.
 _TRIAL_YEARS = (2001, 2004, 2006)
 
@@ -73,6 +75,8 @@ def _value(text: str, reference: str | None, options: tuple[str | None, ...]) ->
         text = f"{named[1]} {year}" if year else ""
     text = re.sub(r"^last evening$|^overnight$", "last night", text)
     text = re.sub(r"^(\w+) (last|next)$", r"\2 \1", text)
+    if setting.reference and text == WEEKDAYS[setting.reference.first_day.weekday()]:
+        return str(setting.reference)  # whatever the tense
     found = _calendar_date(text, setting)
     return str(found) if found else None
 
@@ -85,6 +89,10 @@ def _calendar_date(text: str, setting: Setting) -> Period | None:
     if setting.order is None and re.fullmatch(r"\d\d?\W+\d\d?\W+\d\d", text):  # hardly ever year first
         readings = {read_date(text, setting._replace(order=order)) for order in ("DMY", "MDY")} - {None}
         return readings.pop() if len(readings) == 1 else None
+    if setting.leaning and setting.reference and re.search(r"\d", text):
+        nearest = read_date(text, setting._replace(leaning=None))
+        if nearest and abs((nearest.first_day - setting.reference.first_day).days) <= _NEAR_DAYS:
+            return nearest
     return read_date(text, setting)
 
 
@@ -97,14 +105,11 @@ def _year(text: str, setting: Setting) -> int | None:
 
 
 def _week_or_quarter(text: str, setting: Setting) -> str | None:
-    found = re.fullmatch(rf"({_STEP}) (week|weekend|quarter)|(.+) (week)s? (ago|from now)", text)
+    found = re.fullmatch(rf"({_STEP}) (week|weekend|quarter)", text)
     if found is None or setting.reference is None:
         return None
-    unit = found[2] or found[4]
-    count = STEPS[found[1]] if found[1] else whole(cardinal(re.sub(r"^a$", "one", found[3])) or 0.5)
-    if count is None:
-        return None
-    moved = setting.reference.shifted(-count if found[5] == "ago" else count, unit.removesuffix("end"))
+    unit = found[2]
+    moved = setting.reference.shifted(STEPS[found[1]], unit.removesuffix("end"))
     if moved is None:
         return None
     if unit == "quarter":
