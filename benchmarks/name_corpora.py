@@ -11,6 +11,7 @@ from ruledsl.evaluate.gold import read_gold
 from ruledsl.evaluate.labels import Labelled, LabelledSpan
 
 TYPES = {"per": "Person", "org": "Organization", "loc": "Location", "pla": "Location"}  # by a label's first letters
+ROLES = {"lender", "borrower", "bank"}
 CONNECTORS = {"of", "the", "and", "for", "on", "de", "&", "'s", "’s", "-", "–"}
 CAPITALISED = re.compile(r"(?:al-)?[A-Z][\w.'’-]*(?: (?:(?:of|the|and|for|de|bin) )*(?:al-)?[A-Z][\w.'’-]*)*")
 
@@ -47,10 +48,10 @@ def uner(data: Path, is_kept_aside: bool) -> list[Labelled]:
 
 
 def sec_filings(data: Path, is_kept_aside: bool) -> list[Labelled]:
-    """Without "Lender" and "Borrower", which the corpus labels as people."""
+    """Without the words for the parties' roles, which the corpus labels as names."""
     documents = list(read_gold(str(data / "sec-filings/FIN5.txt.gz")))
     for each in documents:
-        each.spans = [s for s in each.spans if each.text[s.start : s.end].lower() not in ("lender", "borrower")]
+        each.spans = [s for s in each.spans if each.text[s.start : s.end].lower() not in ROLES]
     return part_of(documents, is_kept_aside)
 
 
@@ -84,6 +85,10 @@ def name_in(mention: list[Word], label: str) -> Iterator[LabelledSpan]:
     """The proper nouns round a mention's head, if that is one. A person's titles are left out."""
     numbers = {word.number for word in mention}
     first = last = next(index for index, word in enumerate(mention) if word.head not in numbers)
+    if not mention[first].tag.startswith("NNP"):
+        head = mention[first].number
+        apposed = [index for index, word in enumerate(mention) if word.head == head and word.relation == "appos"]
+        first = last = next(iter(apposed), first)
     if not mention[first].tag.startswith("NNP") or (label == "person" and mention[first].tag == "NNPS"):
         return
     while label != "person" and first and (mention[first - 1].tag.startswith("NNP") or mention[first - 1].text == "-"):
@@ -118,7 +123,8 @@ def gum_document(lines: list[str]) -> Labelled:
             if closes:
                 label, first = opened.pop()
                 spans.extend(name_in(words[first:], label))
-    document = names_only(Labelled(lines[0], text, outermost(spans)))
+    document = names_only(Labelled(lines[0], text, spans))
+    document.spans = outermost(document.spans)
     return document
 
 
