@@ -1,0 +1,57 @@
+"""What the test blocks of std.values and std.contact cannot say: absent values, settings, and agreement with oracles."""
+
+import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import ruledsl
+
+DAYS = st.dates(datetime.date(1900, 1, 1), datetime.date(2049, 12, 31))
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return ruledsl.compile("use std.values\nuse std.contact")
+
+
+def found(rules, text, **metadata):
+    annotations = rules.extract(text, metadata=metadata).annotations
+    return [(each.type, each.text, each.features.get("value")) for each in annotations]
+
+
+@pytest.mark.parametrize("date", ["yesterday", "Tuesday", "last week", "30 December", "three days ago", "01/02/2024"])
+def test_no_value_is_invented(rules, date):
+    assert found(rules, f"It ended {date}.") == [("Date", date, None)]
+
+
+@pytest.mark.parametrize(("order", "value"), [("DMY", "2024-02-01"), ("MDY", "2024-01-02")])
+def test_the_order_of_figures_is_a_setting(order, value):
+    rules = ruledsl.compile(f'use std.values\nextend @DefaultDateOrder {{ "{order}" }}')
+    [date] = rules.extract("Due 01/02/2024.").annotations
+    assert date.features == {"value": value, "order": order, "order_from": "setting"}
+
+
+@given(DAYS, st.sampled_from(["%B %d, %Y", "%d %b %Y", "%A, %d %B %Y", "%Y-%m-%d", "%d-%b-%Y"]), st.booleans())
+def test_a_formatted_date_is_read_back(rules, day, form, in_capitals):
+    written = day.strftime(form).upper() if in_capitals else day.strftime(form)
+    assert found(rules, f"Due {written}.") == [("Date", written, day.isoformat())]
+
+
+@given(st.times(), st.sampled_from(["%I:%M %p", "%H:%M"]))
+def test_a_formatted_time_is_read_back(rules, time, form):
+    written = time.strftime(form)
+    assert found(rules, f"Come at {written} sharp.") == [("Time", written, time.strftime("%H:%M"))]
+
+
+@given(DAYS, st.integers(1, 7), st.sampled_from([("ended", -1), ("will end", 1)]))
+def test_a_weekday_follows_the_tense(rules, today, days, tense):
+    verb, direction = tense
+    day = today + datetime.timedelta(days % 7 * direction)
+    assert found(rules, f"It {verb} on {day:%A}.", date=today.isoformat()) == [("Date", f"{day:%A}", day.isoformat())]
+
+
+@pytest.mark.parametrize("unit", ["a.", "a@", "http://a/(", "www.", "+1 ", "tel 1 ", "1-", "one ", "May "])
+def test_a_long_repeat_hides_nothing(rules, unit):
+    assert ("Email", "ana@example.org", "ana@example.org") in found(rules, unit * 2000 + " or ana@example.org")
