@@ -11,7 +11,7 @@ import ruledsl
 
 WORDS = ["a", "b", "-"]
 ENTRIES = [("a", 1), ("a b", 2), ("a", 2), ("b - b", 1), ("- a", 1)]
-PREAMBLE = "input T gazetteer @L {" + ", ".join(f'"{text}"{{tag = {tag}}}' for text, tag in ENTRIES) + "}"
+PREAMBLE = "input T gazetteer @L {" + ", ".join(f'"{text}"{{mark = {tag}}}' for text, tag in ENTRIES) + "}"
 BOUNDS = [(0, 1), (0, None), (1, None), (2, 2), (1, 3), (2, None)]
 
 
@@ -65,7 +65,7 @@ def written(pattern):
         case ("any",):
             return "Token"
         case ("edge", source, tag):
-            return source + f"{{tag = {tag}}}" * bool(tag)
+            return source + f"{{mark = {tag}}}" * bool(tag)
         case ("anchor", symbol):
             return symbol
         case ("sequence" | "choice" as kind, left, right):
@@ -89,7 +89,7 @@ def captures_in(pattern):
 @st.composite
 def rules(draw):
     pattern = draw(patterns())
-    tests = [st.sampled_from(captures_in(pattern)), st.sampled_from(["tag", "size"]), st.sampled_from(["=", "!="])]
+    tests = [st.sampled_from(captures_in(pattern)), st.sampled_from(["mark", "size"]), st.sampled_from(["=", "!="])]
     return Rule(pattern, draw(st.none() | st.tuples(*tests, st.integers(1, 2))) if captures_in(pattern) else None)
 
 
@@ -98,7 +98,10 @@ def rule_source(number, rule):
     if rule.where:
         name, attribute, operator, value = rule.where
         where = f"where {f'{name}.tag' if attribute == 'tag' else f'tokens({name}.text)'} {operator} {value}"
-    actions = [f"R{number}", *[f"R{number}{name}{{tag = {name}.tag}} on {name}" for name in captures_in(rule.pattern)]]
+    actions = [
+        f"R{number}",
+        *[f"R{number}{name}{{mark = {name}.mark}} on {name}" for name in captures_in(rule.pattern)],
+    ]
     return f"rule r{number}: {written(rule.pattern)} {where} -> {', '.join(actions)}"
 
 
@@ -148,9 +151,9 @@ def test_the_matcher_agrees_with_backtracking(rule_list, mode, scope, texts):
     for words, gaps, edges in texts:
         text = "".join(gap + word for gap, word in zip(gaps, words, strict=True))
         offsets = [offset for offset, character in enumerate(text) if not character.isspace()]
-        supplied = [("T", offsets[start], offsets[end - 1] + 1, {"tag": tag}) for start, end, tag in edges]
+        supplied = [("T", offsets[start], offsets[end - 1] + 1, {"mark": tag}) for start, end, tag in edges]
         actual = [
-            (each.type, offsets.index(each.start), offsets.index(each.end - 1) + 1, each.features.get("tag"))
+            (each.type, offsets.index(each.start), offsets.index(each.end - 1) + 1, each.features.get("mark"))
             for each in ruleset.extract(text, annotations=supplied).annotations
             if each.type != "T"
         ]

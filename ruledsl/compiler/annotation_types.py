@@ -17,18 +17,14 @@ class AnnotationTypes:
         self._symbols = symbols
         self._report = report
         self._first_made: dict[str, Location] = {}
-        self._hidden: set[str] = set()
         for phase in (each for each in statements if isinstance(each, tree.Phase)):
             for name in self._made_by(phase):
                 self.ids.setdefault(name.text, len(self.ids))
                 if not is_prelude(phase.at.source):
                     self._first_made.setdefault(name.text, name.at)
         self._names = list(self.ids)
-        for statement in statements:
-            if isinstance(statement, tree.Hidden):
-                self._hidden.update(
-                    name.text for name in statement.names if self.require(name, anywhere=True) is not None
-                )
+        self._hidden = self._existing([each for each in statements if isinstance(each, tree.Hidden)])
+        self._parallel = self._existing([each for each in statements if isinstance(each, tree.Parallel)])
 
     def finish_phase(self, phase: tree.Phase) -> None:
         """A disabled rule counts too, so that the rules which build on it still compile."""
@@ -61,7 +57,12 @@ class AnnotationTypes:
         return None
 
     def build(self) -> list[AnnotationType]:
-        return [AnnotationType(name, name in self.inputs, name in self._hidden) for name in self.ids]
+        return [
+            AnnotationType(name, name in self.inputs, name in self._hidden, name in self._parallel) for name in self.ids
+        ]
+
+    def _existing(self, statements: list[tree.Hidden | tree.Parallel]) -> set[str]:
+        return {name.text for each in statements for name in each.names if self.require(name, True) is not None}
 
     def _made_by(self, phase: tree.Phase) -> list[tree.Name]:
         names = [action.record.name for rule in phase.rules for action in rule.actions if isinstance(action, tree.Make)]

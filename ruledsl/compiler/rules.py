@@ -111,10 +111,10 @@ class RuleCompiler(ExpressionCompiler):
                 relation = self.context.relations.id_of(action.name, len(action.arguments))
                 return phases.AssertFact(relation, tuple(map(self.compile, action.arguments)))
             case tree.Link():
-                return phases.Link(self._capture(action.mention) or 0, self._capture(action.target) or 0)
+                return phases.Link(self._capture(action.mention) or 0, self._span_or_value(action.target))
             case tree.Add():
                 list_id = self.context.gazetteers.require(action.entry.name)
-                return phases.AddEntry(self._capture(action.capture) or 0, list_id or 0, self._features(action.entry))
+                return phases.AddEntry(self._span_or_value(action.value), list_id or 0, self._features(action.entry))
             case tree.Remove():
                 capture = self._capture(action.capture)
                 if (
@@ -128,6 +128,9 @@ class RuleCompiler(ExpressionCompiler):
                     )
                 return phases.Remove(capture or 0)
         return None
+
+    def _span_or_value(self, node: tree.Expression) -> code.Expression:
+        return code.Variable(self._capture(node) or 0) if isinstance(node, tree.Name) else self.compile(node)
 
     def _make(self, action: tree.Make) -> phases.Action | None:
         name = action.record.name

@@ -11,11 +11,15 @@ from mypy_extensions import i64
 from ruledsl.errors import DocumentError
 from ruledsl.program.program import Gazetteer
 from ruledsl.results import Scalar
+from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.loose import LooseHit, LooseList
 from ruledsl.text.phrases import Hits, PhraseTrie
+from ruledsl.text.tokenizer import tokenize
 from ruledsl.text.variants import EDIT, OTHER_ACCENTS
 
 _FEATURES: Final[Any] = msgspec.msgpack.Decoder(dict[str, Scalar])
+_MOST_TEXTS: Final = 10_000
+_LONGEST_TEXT: Final = 40
 
 
 @final
@@ -27,7 +31,9 @@ class EntrySet:
         self.texts = texts  # by entry, in loose lists only
         self.features: dict[int, dict[str, object]] = {}
         self.loose_lists: list[LooseList] = []
+        self.is_fixed: list[bool] = []  # by list: whether `lists_holding` tells all that it holds
         self._packed_features = packed_features
+        self._holders: dict[str, list[int]] = {}
 
     def index_loose_lists(self, gazetteers: list[Gazetteer], forms: dict[str, list[str]]) -> None:
         self.loose_lists = [
@@ -35,6 +41,18 @@ class EntrySet:
             for list_id, each in enumerate(gazetteers)
             if each.is_loose and self.trie.has_entries_in(list_id)
         ]
+
+    def lists_holding(self, text: str, lexicon: Lexicon) -> list[int]:
+        lists = self._holders.get(text)
+        if lists is None:
+            tokens = tokenize(text, lexicon)
+            entries = self.trie.find_at(tokens, 0, tokens.count).entries
+            lists = list({int(self.trie.entry_lists[entry]): None for entry in entries})
+            if len(self._holders) > _MOST_TEXTS:
+                self._holders = {}
+            if len(text) <= _LONGEST_TEXT:
+                self._holders[text] = lists
+        return lists
 
     def features_of(self, entry: i64, distance: i64) -> dict[str, object]:
         number = self.trie.entry_features[entry]

@@ -7,38 +7,27 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any, Final, final
 
+from ruledsl.engine import operations as kinds
 from ruledsl.engine.document import Document
+from ruledsl.engine.operations import Operation, Operations
 from ruledsl.engine.regex_arguments import regex_argument
 from ruledsl.engine.templates.slots import first_value
 from ruledsl.engine.values import TEXT_ORIGIN, UNTYPED, Sourced, Span, Template, evidence_of, scalar_of
 from ruledsl.errors import DocumentError
 from ruledsl.functions import BUILTINS
-from ruledsl.program.expressions import (
-    TOKEN_FEATURES,
-    Arithmetic,
-    Attribute,
-    Call,
-    CaptureCount,
-    Comparison,
-    Constant,
-    Expression,
-    InList,
-    Located,
-    Metadata,
-    Not,
-    Or,
-    Variable,
-)
+from ruledsl.program.expressions import TOKEN_FEATURES, Expression
 from ruledsl.text.folding import collapse, fold, join_key, number_value, tidy_number
 
 _LARGEST_EXACT: Final = 10**18
 _CHARACTERS_A_STEP: Final = 2
-_POSITIONS: Final = ("start", "end", "sentence")
 
 
 @final
 class Evaluator:
-    def __init__(self, document: Document, functions: Mapping[str, Callable[..., object]]) -> None:
+    def __init__(
+        self, document: Document, functions: Mapping[str, Callable[..., object]], operations: Operations
+    ) -> None:
+        self.operations = operations
         self.document = document
         self.culprit = ""  # the rule or clause at work, for messages
         self.in_clause = False  # there, text is equal as it joins
@@ -47,55 +36,61 @@ class Evaluator:
         self._evidence: Span | None = None
 
     def holds(self, expression: Expression, bindings: list[object]) -> bool:
-        value = self.value(expression, bindings)
-        return value is not None and value is not False
+        return self.is_true(self.operations.of(expression), bindings)
+
+    def value(self, expression: Expression, bindings: list[object]) -> object:
+        return self.run(self.operations.of(expression), bindings)
 
     def stored(self, expression: Expression, bindings: list[object]) -> object:
         """The value to keep in a fact or slot: a computed one has the first span that it read as evidence."""
-        if isinstance(expression, Variable):
-            return bindings[expression.index]
+        operation = self.operations.of(expression)
+        if operation.kind == kinds.VARIABLE:
+            return bindings[operation.index]
         self._forget_evidence()
-        value = self.value(expression, bindings)
+        value = self.run(operation, bindings)
         return _with_evidence(value, self._evidence)
 
     def stored_attribute(self, span: Span, name: str) -> object:
         return _with_evidence(self.attribute(span, name), span)
 
-    def value(self, expression: Expression, bindings: list[object]) -> object:
-        if isinstance(expression, Variable):
-            return self._read(bindings[expression.index])
-        if isinstance(expression, Constant):
-            return expression.value
-        if isinstance(expression, Attribute):
-            owner = expression.target
-            target = self.value(owner, bindings)
-            if isinstance(owner, Variable) and expression.name in _POSITIONS:
-                target = evidence_of(bindings[owner.index]) or target  # a computed value lies where its evidence does
-            return self.attribute(target, expression.name)
-        if isinstance(expression, Comparison):
-            left = self.value(expression.left, bindings)
-            return self.compare(expression.operator, left, self.value(expression.right, bindings))
-        if isinstance(expression, Arithmetic):
-            left = self.value(expression.left, bindings)
-            return self.calculate(expression.operator, left, self.value(expression.right, bindings))
-        if isinstance(expression, Call):
-            return self._call(expression, [self.value(argument, bindings) for argument in expression.arguments])
-        if isinstance(expression, InList):
-            target = self.value(expression.target, bindings)
-            return target is not None and self._is_listed(target, expression.list_id) != expression.negated
-        if isinstance(expression, Located):
-            target = self.value(expression.target, bindings)
-            if not isinstance(target, Span) and isinstance(expression.target, Variable):
-                target = evidence_of(bindings[expression.target.index])
-            return self._locate(expression.relation, expression.type, target) if isinstance(target, Span) else None
-        if isinstance(expression, Not):
-            return not self.holds(expression.target, bindings)
-        if isinstance(expression, Or):
-            return self.holds(expression.left, bindings) or self.holds(expression.right, bindings)
-        if isinstance(expression, Metadata):
-            return as_scalar(self.document.metadata.get(expression.name))
-        assert isinstance(expression, CaptureCount), "only actions and heads make templates"
-        return self.capture_counts[expression.capture]
+    def is_true(self, operation: Operation, bindings: list[object]) -> bool:
+        value = self.run(operation, bindings)
+        return value is not None and value is not False
+
+    def run(self, operation: Operation, bindings: list[object]) -> object:
+        kind, operands = operation.kind, operation.operands
+        if kind == kinds.VARIABLE:
+            return self._read(bindings[operation.index])
+        if kind == kinds.CONSTANT:
+            return operation.constant
+        if kind == kinds.NOT:
+            return not self.is_true(operands[0], bindings)
+        if kind == kinds.OR:
+            return self.is_true(operands[0], bindings) or self.is_true(operands[1], bindings)
+        if kind == kinds.BUILTIN or kind == kinds.HOST:
+            return self._call(operation, [self.run(operand, bindings) for operand in operands])
+        if kind == kinds.FIRST:
+            for operand in operands:
+                value = self.run(operand, bindings)
+                if value is not None:
+                    return value
+            return None
+        if kind == kinds.METADATA:
+            return as_scalar(self.document.metadata.get(operation.name))
+        if kind == kinds.COUNT:
+            return self.capture_counts[operation.index]
+        first = self.run(operands[0], bindings)
+        if kind == kinds.COMPARISON:
+            return self.compare(operation.name, first, self.run(operands[1], bindings))
+        if kind == kinds.ARITHMETIC:
+            return self.calculate(operation.name, first, self.run(operands[1], bindings))
+        if kind == kinds.LISTED or kind == kinds.UNLISTED:
+            return first is not None and self._is_listed(first, operation.index) == (kind == kinds.LISTED)
+        if kind != kinds.ATTRIBUTE and operands[0].kind == kinds.VARIABLE:
+            first = evidence_of(bindings[operands[0].index]) or first  # a computed value lies where its evidence does
+        if kind == kinds.LOCATED:
+            return self._locate(operation.name, operation.index, first) if isinstance(first, Span) else None
+        return None if first is None else self.attribute(first, operation.name)
 
     def attribute(self, target: object, name: str) -> object:
         if isinstance(target, Template):
@@ -151,8 +146,10 @@ class Evaluator:
     def compare(self, operator: str, left: object, right: object) -> bool:
         if left is None or right is None:
             return False
-        are_spans = isinstance(left, Span) and isinstance(right, Span)
         is_equality = operator == "=" or operator == "!="
+        if is_equality and not self.in_clause and isinstance(left, str) and isinstance(right, str):
+            return (left == right or collapse(fold(left)) == collapse(fold(right))) == (operator == "=")
+        are_spans = isinstance(left, Span) and isinstance(right, Span)
         if is_equality and (self.in_clause or are_spans):
             return (self.document.key(left) == self.document.key(right)) == (operator == "=")
         if are_spans or self.in_clause or isinstance(left, (int, float)) or isinstance(right, (int, float)):
@@ -213,20 +210,40 @@ class Evaluator:
     def _forget_evidence(self) -> None:
         self._evidence = None
 
+    def lists_holding(self, value: object) -> list[int]:
+        """By the entries that were compiled, as they are spelt. A linked span is also taken for its entity's name."""
+        document = self.document
+        if isinstance(value, str):
+            return document.lists.holding(value)
+        if not isinstance(value, Span):
+            return document.lists.holding(self.text(value) or "")
+        tokens = document.tokens
+        if value.last == value.first + 1:
+            own = document.lists.holding(tokens.spelling(value.first))
+        else:
+            own = document.lists.holding(document.text[tokens.starts[value.first] : tokens.ends[value.last - 1]])
+        is_whole = value.start == tokens.starts[value.first] and value.end == tokens.ends[value.last - 1]
+        if is_whole and document.entities.mention_at(value) is None:
+            return own
+        return own + [each for each in document.lists.holding(self.text(value) or "") if each not in own]
+
     def _is_listed(self, value: object, list_id: int) -> bool:
         lists = self.document.lists
+        if lists.is_fixed[list_id]:
+            return list_id in self.lists_holding(value)
         if isinstance(value, Span) and lists.holds_span(list_id, value):
             return True
         text = self.text(value)
-        return text is not None and lists.holds_text(list_id, text, self.document.tokens.lexicon)
+        return text is not None and lists.holds_text(list_id, text)
 
-    def _call(self, call: Call, values: list[object]) -> object:
-        if call.is_host:
+    def _call(self, call: Operation, values: list[object]) -> object:
+        if call.kind == kinds.HOST:
             return None if None in values else self._call_host(call.name, values)
         builtin = BUILTINS[call.name]
+        taken: tuple[str, ...] = builtin.kinds
         arguments: list[object] = []
         for index, value in enumerate(values):
-            kind = builtin.kinds[min(index, len(builtin.kinds) - 1)]
+            kind = taken[min(index, len(taken) - 1)]
             argument = value if kind == "any" else self.number(value) if kind == "number" else self.text(value)
             if kind == "regex" and isinstance(argument, str):
                 argument = regex_argument(argument, self.culprit, self.document.budget.limits)

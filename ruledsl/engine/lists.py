@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from ruledsl.engine.entries import EntrySet, Found, settle
 from ruledsl.engine.values import Span
 from ruledsl.program.program import Gazetteer
+from ruledsl.text.finding import find_few
 from ruledsl.text.inflection import other_forms
-from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.loose import LooseHit
 from ruledsl.text.phrases import Hits, PhraseTrie
 from ruledsl.text.tokenizer import NO_GAP, Tokens, tokenize
@@ -20,6 +19,7 @@ from ruledsl.text.tokenizer import NO_GAP, Tokens, tokenize
 @final
 class Lists:
     def __init__(self, tokens: Tokens, gazetteers: list[Gazetteer], compiled: EntrySet, exact: Hits) -> None:
+        self.is_fixed = compiled.is_fixed
         self.found = [_with_loose_hits(compiled, tokens, exact)]  # in the order of their claims to a tie
         self._tokens = tokens
         self._gazetteers = gazetteers
@@ -29,21 +29,30 @@ class Lists:
         self._is_stale = False
         settle(self.found, gazetteers)
 
-    def add(self, span: Span, list_id: i64, case: i64, features: dict[str, object], features_key: object) -> None:
-        tokens, gazetteer = self._tokens, self._gazetteers[list_id]
-        spelling = " ".join([tokens.spelling(token) for token in range(span.first, span.last)])
+    def add(
+        self,
+        tokens: Tokens,
+        first: i64,
+        last: i64,
+        list_id: i64,
+        case: i64,
+        features: dict[str, object],
+        features_key: object,
+    ) -> None:
+        gazetteer = self._gazetteers[list_id]
+        spelling = " ".join([tokens.spelling(token) for token in range(first, last)])
         if (list_id, spelling, features_key) in self._known:
             return
         self._known.add((list_id, spelling, features_key))
         if self._added is None:
             self._added = EntrySet(PhraseTrie(), [], {})
         entry = len(self._added.trie.entry_lists)
-        self._added.trie.add(tokens, span.first, span.last, case, list_id, entry)
+        self._added.trie.add(tokens, first, last, case, list_id, entry)
         self._added.features[entry] = features
         if gazetteer.is_loose:
-            self._added.texts[entry] = _text_of(tokens, span.first, span.last)
+            self._added.texts[entry] = _text_of(tokens, first, last)
         if gazetteer.is_lemma:
-            for token in range(span.first, span.last):
+            for token in range(first, last):
                 if tokens.key(token) not in self._added_forms:
                     self._added_forms[tokens.key(token)] = other_forms(tokens.key(token))
         self._is_stale = True
@@ -52,17 +61,19 @@ class Lists:
         """Find what `add` added, wherever it occurs."""
         if self._is_stale and self._added is not None:
             trie, tokens = self._added.trie, self._tokens
-            symbols = vec[i64]([trie.symbol_of(tokens.key(token)) for token in range(tokens.count)])
             self._added.index_loose_lists(self._gazetteers, self._added_forms)
-            self.found = [self.found[0], _with_loose_hits(self._added, tokens, trie.find(tokens, symbols))]
+            self.found = [self.found[0], _with_loose_hits(self._added, tokens, find_few(trie, tokens))]
             settle(self.found, self._gazetteers)
             self._is_stale = False
 
     def holds_span(self, list_id: i64, span: Span) -> bool:
         return self._holds(list_id, self._tokens, span.first, span.last)
 
-    def holds_text(self, list_id: i64, text: str, lexicon: Lexicon) -> bool:
-        tokens = tokenize(text, lexicon)
+    def holding(self, text: str) -> list[int]:
+        return self.found[0].entries.lists_holding(text, self._tokens.lexicon)
+
+    def holds_text(self, list_id: i64, text: str) -> bool:
+        tokens = tokenize(text, self._tokens.lexicon)
         return self._holds(list_id, tokens, 0, tokens.count)
 
     def _holds(self, list_id: i64, tokens: Tokens, first: i64, last: i64) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Final, final
 
-from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ruledsl.collector import collector_paused
@@ -18,6 +17,7 @@ from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.lists import Lists
 from ruledsl.engine.match.liveness import MOST_STATE_WORDS, Liveness
 from ruledsl.engine.match.phase import PhaseRunner
+from ruledsl.engine.operations import Operations
 from ruledsl.engine.report import Reporter
 from ruledsl.engine.sets import lower_bound
 from ruledsl.engine.stage import StageRunner
@@ -29,8 +29,9 @@ from ruledsl.program.clauses import Infer
 from ruledsl.program.phases import Phase
 from ruledsl.program.program import Coref, Program
 from ruledsl.results import Result
+from ruledsl.text.finding import EntryFinder
 from ruledsl.text.lexicon import Lexicon
-from ruledsl.text.phrases import Hits, PhraseTrie
+from ruledsl.text.phrases import PhraseTrie
 from ruledsl.text.sentences import SentenceSplitter
 from ruledsl.text.tokenizer import Tokens, tokenize
 
@@ -52,13 +53,14 @@ class Runner:
     ) -> None:
         self.program = program
         self.stages: list[StageRunner] = []
-        self._trie = trie
         self._entries = EntrySet(trie, program.entries.features, program.entries.texts)
         self._entries.index_loose_lists(program.gazetteers, program.entries.forms)
+        self._entries.is_fixed = [each.is_fixed for each in program.gazetteers]
+        self._operations = Operations()
         self._limits = limits
         self._functions = functions
         self._lexicon = Lexicon()
-        self._symbols = vec[i64]()  # by word
+        self._finder = EntryFinder(trie)
         self._splitter = SentenceSplitter(program.sentence_words)
         self._tags = None if program.takes_tokens else Tags()
         self._own_tags = [each.has_own_tags for each in program.gazetteers]
@@ -90,14 +92,14 @@ class Runner:
             raise exceeded("the document", "document_characters", f"has more than {most:,} characters")
         self._trim_caches()
         tokens = tokenize(text, self._lexicon)
-        lists = Lists(tokens, self.program.gazetteers, self._entries, self._find_entries(tokens))
+        lists = Lists(tokens, self.program.gazetteers, self._entries, self._finder.find(tokens))
         hits = lists.found[0].hits
         budget = Budget(self._limits, tokens.count)
         sentences = self._splitter.split(tokens, hits)
         document = Document(self.program, text, metadata, tokens, sentences, lists, budget, self._tags, self._own_tags)
         if given:
             _add_input(_input_spans(given, tokens), document)
-        return Evaluator(document, self._functions)
+        return Evaluator(document, self._functions, self._operations)
 
     def is_overgrown(self) -> bool:
         """Whether its caches are so large that a fresh runner should take over."""
@@ -108,21 +110,12 @@ class Runner:
 
     def _trim_caches(self) -> None:
         if len(self._lexicon.texts) > _MOST_WORDS or self._lexicon.character_count() > _MOST_WORD_CHARACTERS:
-            self._lexicon, self._symbols = Lexicon(), vec[i64]()
+            self._lexicon = Lexicon()
         total: i64 = 0
         for each in self._passes:
             total += each.weight()
         if total > MOST_STATE_WORDS:
             max(self._passes, key=Liveness.weight).forget()
-
-    def _find_entries(self, tokens: Tokens) -> Hits:
-        if not self._trie.names:
-            return Hits()
-        keys = self._lexicon.keys
-        for word in range(len(self._symbols), len(keys)):
-            self._symbols = append(self._symbols, self._trie.symbol_of(keys[word]))
-        symbols = self._symbols
-        return self._trie.find(tokens, vec[i64]([symbols[word] for word in tokens.words]))
 
 
 def _add_input(spans: list[Span], document: Document) -> None:

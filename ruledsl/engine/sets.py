@@ -48,6 +48,7 @@ class SetTable:
         self.offsets = vec[i64]([0])
         self._ids = PairMap()  # by a set's hash, and how many earlier sets have the same one
         self._unions = PairMap()
+        self._additions = PairMap()
         self._buffer = Buffer()
         self.intern_buffer(self._buffer)
 
@@ -115,9 +116,16 @@ class SetTable:
             self._unions.put(left, right, union)
         return union
 
+    def with_member(self, set_id: i64, member: i64) -> i64:
+        larger = self._additions.get(set_id, member)
+        if larger == ABSENT:
+            larger = self.union(set_id, self.intern([member]))
+            self._additions.put(set_id, member, larger)
+        return larger
+
     def weight(self) -> i64:
         """Roughly the machine words in use."""
-        return len(self.members) // 2 + 6 * len(self.offsets) + 4 * self._unions.size
+        return len(self.members) // 2 + 6 * len(self.offsets) + 4 * (self._unions.size + self._additions.size)
 
     def _equals(self, set_id: i64, ordered: Buffer) -> bool:
         start = self.offsets[set_id]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ruledsl.compiler import terms
 from ruledsl.diagnostics import listing, nearest
-from ruledsl.engine.match.spans import SpanTester
+from ruledsl.engine.match.spans import ReadyTest, SpanTester
 from ruledsl.engine.values import Span
 from ruledsl.explain.probe import Part
 from ruledsl.explain.wording import Wording, quoted
@@ -91,7 +91,7 @@ class Hints:
                 yield from self._makers(test.source)
 
     def _all_of(self, test: SpanTest) -> list[Span]:
-        return self._tester.all_passing(SpanTest(test.is_list, test.source))
+        return self._tester.all_passing(ReadyTest(SpanTest(test.is_list, test.source)))
 
     def _named(self, span: Span, test: SpanTest | ShapeTest) -> str:
         if isinstance(test, SpanTest) and not test.is_list:
@@ -105,7 +105,7 @@ class Hints:
                 actual = ", ".join(f"`{name}` is {value}" for name, value in values.items())
                 yield f"{self._named(span, test)} fails a feature test: {actual}"
         for inner, is_wanted in test.contents if isinstance(test, SpanTest) else ():
-            if not self._tester.passes(span, SpanTest(False, 0, (), ((inner, is_wanted),))):
+            if not self._tester.passes(span, ReadyTest(SpanTest(False, 0, (), ((inner, is_wanted),)))):
                 name = self._written.context.name_of_source(inner)
                 yield f"{self._named(span, test)} contains {'no' if is_wanted else 'a'} matching `{name}`"
 

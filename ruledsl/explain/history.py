@@ -9,7 +9,7 @@ from ruledsl.engine.budget import Budget
 from ruledsl.engine.entries import Found
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
-from ruledsl.engine.match.actions import Match
+from ruledsl.engine.match.actions import Match, entry_of
 from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.runner import Runner
 from ruledsl.engine.values import Origin, Span, Template
@@ -130,13 +130,16 @@ class History:
             if not isinstance(action, Remove | AddEntry | Link):
                 continue
             for row in match.captures.rows(names, self.document.budget, match.name):
+                if isinstance(action, AddEntry):
+                    self.evaluator.capture_counts = match.captures.counts
+                    if entry := entry_of(self.evaluator, action, row):
+                        tokens, first, last = entry
+                        self._adders.setdefault((action.list_id, *map(tokens.key, range(first, last))), match)
+                    continue
                 span = row[action.mention if isinstance(action, Link) else action.capture]
                 if not isinstance(span, Span):
                     continue
-                if isinstance(action, AddEntry):
-                    keys = map(self.document.tokens.key, range(span.first, span.last))
-                    self._adders.setdefault((action.list_id, *keys), match)
-                elif isinstance(action, Link):
+                if isinstance(action, Link):
                     self.linkers.setdefault((span.start, span.end), match)
                 elif span in self.parts[match]:
                     self.removed.setdefault(span, match)

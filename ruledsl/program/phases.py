@@ -97,14 +97,14 @@ class AssertFact(Node, frozen=True):
 
 
 class AddEntry(Node, frozen=True):
-    capture: Index
+    value: Expression
     list_id: Index
     features: Features
 
 
 class Link(Node, frozen=True):
     mention: Index
-    target: Index
+    target: Expression
 
 
 class Remove(Node, frozen=True):

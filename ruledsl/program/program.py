@@ -14,6 +14,7 @@ class AnnotationType(Node, frozen=True):
     name: str
     is_input: bool
     is_hidden: bool
+    is_parallel: bool
 
 
 class Gazetteer(Node, frozen=True):
@@ -29,6 +30,11 @@ class Gazetteer(Node, frozen=True):
     def is_loose(self) -> bool:
         """Whether it also matches text that is not spelt like an entry."""
         return self.is_lemma or self.is_unaccented or self.most_edits > 0
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it holds its compiled entries as they are spelt, and nothing else."""
+        return not self.is_loose and not self.may_grow
 
 
 class Entries(Node, frozen=True):

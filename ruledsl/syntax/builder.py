@@ -87,6 +87,9 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def input(self, *names: Name) -> tree.Input:
         return tree.Input(names[0].at, list(names))
 
+    def parallel(self, *names: Name) -> tree.Parallel:
+        return tree.Parallel(names[0].at, list(names))
+
     def hidden(self, *names: Name) -> tree.Hidden:
         return tree.Hidden(names[0].at, list(names))
 
@@ -149,11 +152,11 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def remove(self, capture: Name) -> tree.Remove:
         return tree.Remove(capture.at, capture)
 
-    def link(self, mention: Name, target: Name) -> tree.Link:
+    def link(self, mention: Name, target: Expression) -> tree.Link:
         return tree.Link(mention.at, mention, target)
 
-    def add(self, capture: Name, name: Name, fields: _Fields | None) -> tree.Add:
-        return tree.Add(capture.at, capture, self._record(name, fields))
+    def add(self, value: Expression, name: Name, fields: _Fields | None) -> tree.Add:
+        return tree.Add(value.at, value, self._record(name, fields))
 
     def coref(self, keyword: Token, types: list[Name], *options: Any) -> tree.Coref:
         return tree.Coref(self._at(keyword), types, list(options))

@@ -233,11 +233,11 @@ class Remove(Node):
 
 class Link(Node):
     mention: Name
-    target: Name
+    target: Expression
 
 
 class Add(Node):
-    capture: Name
+    value: Expression
     entry: Record
 
 
@@ -310,6 +310,10 @@ Declaration: TypeAlias = Gazetteer | Define | Template | Input | Function
 
 class Private(Node):
     declaration: Declaration
+
+
+class Parallel(Node):
+    names: list[Name]
 
 
 class Hidden(Node):
@@ -412,6 +416,7 @@ Statement: TypeAlias = (
     | Declaration
     | Private
     | Hidden
+    | Parallel
     | Facts
     | ExtendList
     | ExtendPhase

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from typing import Final
 
+from mypy_extensions import i64
+
 from ruledsl.text.characters import APOSTROPHES, INVISIBLE, MARK, kind_of
 
 _PLAIN_FORMS: Final = str.maketrans(
@@ -46,7 +48,13 @@ def caseless(folded: str) -> str:
 
 def collapse(text: str) -> str:
     """One space for each run of white space, and none at the ends."""
-    return " ".join(text.split())
+    was_space = True
+    for index in range(i64(len(text))):  # most text needs no change, and then no new string
+        code: i64 = ord(text[index])
+        if code < 32 or code > 126 or (code == 32 and was_space):
+            return " ".join(text.split())
+        was_space = code == 32
+    return text[:-1] if was_space else text
 
 
 def join_key(text: str) -> str:

@@ -25,6 +25,8 @@ ANY_CASE: Final = 0
 AS_WRITTEN_OR_CAPITALS: Final = 1
 EXACT_CASE: Final = 2
 
+KEY_MARKS: Final = 1024
+
 _TERMINATORS: Final = ".!?\u2026\u3002\uff01\uff1f"
 _EMPTY: Final = -1
 # Differs between processes, so that no text can be prepared to collide.
@@ -40,6 +42,7 @@ class Lexicon:
         self.spellings: list[str] = []  # folded
         self.keys: list[str] = []  # folded and caseless
         self.shapes = vec[i64]()
+        self.key_marks = vec[i64]()
         self._hashes = vec[i64]()
         self._codes = vec[i32]()
         self._code_starts = vec[i64]([0])
@@ -92,6 +95,7 @@ class Lexicon:
         self.spellings.append(spelling)
         key = caseless(spelling)
         self.keys.append(spelling if key == spelling else key)
+        self.key_marks = append(self.key_marks, key_mark(key))
         self.shapes = append(self.shapes, _shape_of(spelling))
         self._hashes = append(self._hashes, mixed)
         for character in text:
@@ -111,6 +115,11 @@ class Lexicon:
                 slot = (slot + 1) & mask
             slots[slot] = word
         self._slots = slots
+
+
+def key_mark(key: str) -> i64:
+    """A small number that equal keys share."""
+    return hash(key) & (KEY_MARKS - 1)
 
 
 def _shape_of(spelling: str) -> i64:

@@ -45,6 +45,7 @@ class PhraseTrie:
         self.entry_features = vec[i64]()
         self._parents = vec[i64]([ROOT])
         self._labels = vec[i64]([0])
+        self._is_parent = vec[bool]([False])
         self._last_entries = vec[i64]([ABSENT])  # by node
         self._earlier_entries = vec[i64]()  # by entry: the one before it at the same node
         self._entry_nodes = vec[i64]()
@@ -75,19 +76,8 @@ class PhraseTrie:
     def symbol_of(self, key: str) -> i64:
         return self.symbols.get(key, ABSENT)
 
-    def find(self, tokens: Tokens, symbols: vec[i64]) -> Hits:
-        """Every entry at every token. `symbols` holds `symbol_of` each token's key."""
-        hits = Hits()
-        for first in range(tokens.count):
-            node: i64 = ROOT
-            last = first
-            while last < tokens.count and symbols[last] != ABSENT:
-                node = self.children.get(node, symbols[last])
-                if node == ABSENT:
-                    break
-                last += 1
-                self.collect(node, tokens, first, last, hits)
-        return hits
+    def has_children(self, node: i64) -> bool:
+        return self._is_parent[node]
 
     def collect(self, node: i64, tokens: Tokens, first: i64, last: i64, hits: Hits) -> None:
         """Add to `hits` the entries that end at `node` and whose case these tokens fit."""
@@ -192,6 +182,8 @@ class PhraseTrie:
     def _add_node(self, parent: i64, symbol: i64) -> i64:
         node: i64 = len(self._parents)
         self._parents = append(self._parents, parent)
+        self._is_parent = append(self._is_parent, False)
+        self._is_parent[parent] = True
         self._labels = append(self._labels, symbol)
         self._last_entries = append(self._last_entries, ABSENT)
         self.children.put(parent, symbol, node)

@@ -11,14 +11,16 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
-from ruledsl.text.english import English
-from ruledsl.text.lexicon import CAPITAL_LETTER, LOWER_WORD, NUMBER, TITLE_WORD, UPPER_WORD, Lexicon
+from ruledsl.text.english import UNKNOWN_WORD, English
+from ruledsl.text.lexicon import CAPITAL_LETTER, LOWER_WORD, NUMBER, PUNCT, TITLE_WORD, UPPER_WORD, Lexicon
 from ruledsl.text.tokenizer import NO_GAP, Tokens
 
 TABLE_BITS: Final = 21
 FEATURE_COUNT: Final = 34
 WORD_FEATURES: Final = 6  # the first so many name the token's own word
 NO_LABEL: Final = 255
+ANY_NUMBER: Final = "<number>"  # the words that stand for those too rare to be in the model
+ANY_MARK: Final = "<mark>"
 
 # What is kept for each word: its profile, its shape, and hashes of the rest.
 _PROFILE: Final = 0
@@ -164,6 +166,8 @@ class Tagger:
             shape = lexicon.shapes[word]
             key = dictionary_key(lexicon.keys[word], shape)
             profile = model.profile_of(key)
+            if profile == UNKNOWN_WORD and shape & (NUMBER | PUNCT):
+                profile = model.profile_of(ANY_NUMBER if shape & NUMBER else ANY_MARK)
             self._traits = append(append(self._traits, i32(profile)), i32(_finer(shape, lexicon.spellings[word])))
             usual = model.usual_classes[profile] or key[-2:]
             affixes = [key[-1:], key[-2:], key[-3:], key[-4:], key[:2], key[:3]]

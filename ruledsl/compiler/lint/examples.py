@@ -6,14 +6,12 @@ import json
 import re
 from functools import cached_property
 
-from librt.vecs import vec
-from mypy_extensions import i64
-
 from ruledsl.compiler.lint.shadowing import Path
 from ruledsl.compiler.symbols import SHAPES
 from ruledsl.program import phases
 from ruledsl.program.phases import LiteralTest, Phase, RegexTest, ShapeTest, SpanTest, Test, TextTest
 from ruledsl.program.program import Program
+from ruledsl.text.finding import EntryFinder
 from ruledsl.text.folding import caseless
 from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.phrases import PhraseTrie
@@ -30,6 +28,7 @@ class Examples:
     def __init__(self, program: Program, trie: PhraseTrie, words: Lexicon, closed_lists: set[int]) -> None:
         self._program = program
         self._trie = trie
+        self._finder = EntryFinder(trie)
         self._words = words
         self._closed_lists = closed_lists
         self._steps = 0
@@ -43,10 +42,9 @@ class Examples:
         for spacing in _SPACINGS:
             text = re.sub(spacing, "", " ".join(wanted))
             tokens = tokenize(text, self._words)
-            if [tokens.spelling(n) for n in range(tokens.count)] == wanted:
-                symbols = vec[i64]([self._trie.symbol_of(tokens.key(n)) for n in range(tokens.count)])
-                if len(self._splitter.split(tokens, self._trie.find(tokens, symbols))) == 2:
-                    return text, wanted
+            is_as_wanted = [tokens.spelling(n) for n in range(tokens.count)] == wanted
+            if is_as_wanted and len(self._splitter.split(tokens, self._finder.find(tokens))) == 2:
+                return text, wanted
         return None
 
     def outline(self, phase: Phase, way: list[Path]) -> str:

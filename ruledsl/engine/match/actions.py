@@ -9,13 +9,27 @@ from mypy_extensions import i64, mypyc_attr
 
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.captures import Captures
+from ruledsl.engine.operations import Operation, operation_of
 from ruledsl.engine.templates.filling import add_template, blank_template, fill_slot
 from ruledsl.engine.values import NO_FEATURES, Origin, Span, Template
 from ruledsl.program.expressions import CaptureCount, Expression, NewTemplate, variables_of, walk
-from ruledsl.program.phases import Action, AddEntry, Annotate, AssertFact, Features, Link, Remove, Rule
+from ruledsl.program.phases import Action, AddEntry, Annotate, AssertFact, Link, Remove, Rule
 from ruledsl.program.program import Program
+from ruledsl.text.tokenizer import Tokens, tokenize
 
 _STEPS_A_VALUE: Final = 10
+_WHOLE_MATCH: Final = -1
+
+
+@final
+class _Marking:
+    """An action that annotates, which is by far the commonest, in the form that is quickest to carry out."""
+
+    def __init__(self, action: Annotate) -> None:
+        self.type_id: i64 = action.type
+        self.capture: i64 = _WHOLE_MATCH if action.capture is None else action.capture
+        self.names = [name for name, _ in action.features]
+        self.values = [operation_of(value) for _, value in action.features]
 
 
 @final
@@ -30,6 +44,7 @@ class ReadyRule:
         self.members = [list(capture.members) for capture in rule.captures]
         self.conditions = [(condition, variables_of(condition)) for condition in rule.conditions]
         self.actions = [(action, _names_in(action, program)) for action in rule.actions]
+        self.markings = [_Marking(action) if isinstance(action, Annotate) else None for action in rule.actions]
         watched = {name for _, names in self.conditions for name in names}
         watched.update([p.capture for c in rule.conditions for p in walk(c) if isinstance(p, CaptureCount)])
         watched.update([turn for turn, members in enumerate(self.members) if not watched.isdisjoint(members)])
@@ -57,16 +72,23 @@ class Effects:
         self._evaluator = evaluator
         self._document = evaluator.document
         self._removed: set[Span] = set()
-        self._entries: list[tuple[Span, int, dict[str, object]]] = []
+        self._entries: list[tuple[tuple[Tokens, int, int], int, dict[str, object]]] = []
         self._links: list[tuple[Span, Span, str]] = []
         self._groups: dict[object, dict[object, list[list[object]]]] = {}  # of the current match's rows
 
     def perform(self, match: Match) -> None:
         self._evaluator.culprit = match.name
         self._evaluator.capture_counts = match.captures.counts
-        for action, names in match.rule.actions:
+        for index, marking in enumerate(match.rule.markings):
+            if marking is not None and match.captures.is_flat:
+                self._annotate(marking, match.captures.bindings, match)
+                continue
+            action, names = match.rule.actions[index]
             for row in match.captures.rows(names, self._document.budget, match.name):
-                self._perform(action, names, row, match)
+                if marking is None:
+                    self._perform(action, names, row, match)
+                else:
+                    self._annotate(marking, row, match)
         if self._groups:
             self._groups = {}
 
@@ -76,48 +98,51 @@ class Effects:
             document.add_annotations(self.annotations, self._removed)
         for span, target, reason in self._links:
             document.entities.link_spans(span, target, reason)
-        for span, list_id, features in self._entries:
+        for (tokens, first, last), list_id, features in self._entries:
             key = frozenset([(name, document.key(value)) for name, value in features.items()])
-            document.lists.add(span, list_id, document.program.gazetteers[list_id].case, features, key)
+            document.lists.add(tokens, first, last, list_id, document.program.gazetteers[list_id].case, features, key)
         document.lists.refresh()
+
+    def _annotate(self, marking: _Marking, row: list[object], match: Match) -> None:
+        document = self._document
+        on = document.span(match.first, match.last) if marking.capture == _WHOLE_MATCH else row[marking.capture]
+        if isinstance(on, Span):
+            features = self._features(marking.names, marking.values, row)
+            self.annotations.append(Span(on.start, on.end, on.first, on.last, marking.type_id, features, match))
+            document.budget.count_annotations(len(self.annotations) + len(document.annotations), match.name)
 
     def _perform(self, action: Action, names: list[int], row: list[object], match: Match) -> None:
         document = self._document
-        if isinstance(action, Annotate):
-            capture = action.capture
-            on = document.span(match.first, match.last) if capture is None else row[capture]
-            if isinstance(on, Span):
-                features = self._features(action.features, row)
-                self.annotations.append(Span(on.start, on.end, on.first, on.last, action.type, features, match))
-                document.budget.count_annotations(len(self.annotations) + len(document.annotations), match.name)
-        elif isinstance(action, AssertFact):
+        if isinstance(action, AssertFact):
             values = [self._evaluator.stored(argument, row) for argument in action.arguments]
             if None not in values:
                 document.add_fact(action.relation, values, match)
         elif isinstance(action, NewTemplate):
             self._start_template(action, names, row, match, False)
         elif isinstance(action, AddEntry):
-            entry = row[action.capture]
-            if isinstance(entry, Span):
-                self._entries.append((entry, action.list_id, self._features(action.features, row)))
-                document.budget.spend(entry.last - entry.first, match.name)
+            entry = entry_of(self._evaluator, action, row)
+            if entry is not None:
+                operations = [self._evaluator.operations.of(value) for _, value in action.features]
+                features = self._features([name for name, _ in action.features], operations, row)
+                self._entries.append((entry, action.list_id, features))
+                document.budget.spend(entry[2] - entry[1], match.name)
         elif isinstance(action, Link):
-            mention, target = row[action.mention], row[action.target]
+            mention, target = row[action.mention], self._evaluator.value(action.target, row)
             if isinstance(mention, Span) and isinstance(target, Span):
                 self._links.append((mention, target, match.name))
-        else:
+        elif isinstance(action, Remove):
             removed = row[action.capture]
             if isinstance(removed, Span):
                 self._removed.add(removed)
 
-    def _features(self, features: Features, row: list[object]) -> dict[str, object]:
-        if not features:
+    def _features(self, names: list[str], operations: list[Operation], row: list[object]) -> dict[str, object]:
+        if not names:
             return NO_FEATURES
         values: dict[str, object] = {}
-        for name, expression in features:
-            value = self._evaluator.value(expression, row)
+        for index, operation in enumerate(operations):
+            value = self._evaluator.run(operation, row)
             if value is not None:
-                values[name] = value
+                values[names[index]] = value
         return values
 
     def _start_template(
@@ -156,6 +181,15 @@ class Effects:
         return self._groups[grouping].get(tuple([row[name] for name in fixed]), [])
 
 
+def entry_of(evaluator: Evaluator, action: AddEntry, row: list[object]) -> tuple[Tokens, int, int] | None:
+    """The tokens that `add` makes an entry of."""
+    value, tokens = evaluator.value(action.value, row), evaluator.document.tokens
+    if isinstance(value, Span):
+        return tokens, value.first, value.last
+    tokens = tokenize(evaluator.text(value) or "", tokens.lexicon)
+    return (tokens, 0, tokens.count) if tokens.count else None
+
+
 def _names_in(action: Action, program: Program) -> list[int]:
     """The captures whose lists make the action happen once for each span."""
     if isinstance(action, NewTemplate):
@@ -163,7 +197,9 @@ def _names_in(action: Action, program: Program) -> list[int]:
     if isinstance(action, AssertFact):
         return variables_of(*action.arguments)
     if isinstance(action, Link):
-        return list(dict.fromkeys([action.mention, action.target]))
+        return list(dict.fromkeys([action.mention, *variables_of(action.target)]))
+    if isinstance(action, AddEntry):
+        return variables_of(action.value, *[value for _, value in action.features])
     if isinstance(action, Remove):
         return [action.capture]
     names = variables_of(*[value for _, value in action.features])

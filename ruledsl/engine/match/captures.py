@@ -33,6 +33,7 @@ class Captures:
         self.is_flat = True  # no lists, so `bindings` is the only row
         self._members = members
         self._events: list[tuple[int, Span | None]] = []  # None opens a turn
+        self._twins: list[tuple[int, list[Span]]] | None = None  # by event
 
     def read(self, walker: Walker, trail: i64) -> None:
         cells, graph, lattice = walker.trails.cells, walker.graph, walker.lattice
@@ -42,6 +43,7 @@ class Captures:
             trail = cells[trail]
         firsts: list[int] = []
         edge: i64 = NO_EDGE
+        test: i64 = 0
         while records:
             record: i64 = records.pop()
             node, position = cells[record + 1], cells[record + 2]
@@ -49,19 +51,40 @@ class Captures:
             if kind == OPEN:
                 firsts.append(position)
                 if self._members[capture]:
-                    self.is_flat = False
-                    self._events.append((capture, None))
+                    self._add(capture, None)
             elif kind != CLOSE:
-                edge = cells[record + 3]
+                edge, test = cells[record + 3], graph.arguments[node]
             else:
                 first: i64 = firsts.pop()
                 if first == position:
                     continue
                 is_edge = edge != NO_EDGE and lattice.firsts[edge] == first and lattice.lasts[edge] == position
                 self._add(capture, lattice.span_of(edge) if is_edge else lattice.document.span(first, position))
+                twins = lattice.twins_of(edge, test) if is_edge and not self._members[capture] else None
+                if twins:
+                    self._twins = self._twins or []
+                    self._twins.append((len(self._events) - 1, twins))
 
     def size(self) -> i64:
         return len(self._events)
+
+    def has_twins(self) -> bool:
+        return self._twins is not None
+
+    def with_twins(self, budget: Budget, culprit: str) -> list[Captures]:
+        """The other ways to choose among the parallel annotations that were captured."""
+        choices = [self._events]
+        for index, twins in self._twins or []:
+            budget.spend(_STEPS_A_ROW * len(choices) * len(twins) * len(self._events), culprit)
+            capture, span = self._events[index]
+            choices = [
+                [*each[:index], (capture, twin), *each[index + 1 :]] for each in choices for twin in [span, *twins]
+            ]
+        others = [Captures(self._members) for _ in choices[1:]]
+        for other, events in zip(others, choices[1:], strict=True):
+            for capture, span in events:
+                other._add(capture, span)
+        return others
 
     def rows(self, names: list[int], budget: Budget, culprit: str) -> list[list[object]]:
         """One span for each name: lists from one repeat pair up, and others give their product."""
@@ -72,8 +95,11 @@ class Captures:
         found.sort(key=lambda row: [_start_of(row[name]) for name in names])
         return found or rows[:1]
 
-    def _add(self, capture: int, span: Span) -> None:
+    def _add(self, capture: int, span: Span | None) -> None:
         self._events.append((capture, span))
+        if span is None:
+            self.is_flat = False
+            return
         self.counts[capture] += 1
         if self.counts[capture] == 1:
             self.bindings[capture] = span

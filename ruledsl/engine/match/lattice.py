@@ -12,7 +12,7 @@ from ruledsl.engine.entries import Found
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.needs import NeedChecker
 from ruledsl.engine.match.regexes import TimedRegex
-from ruledsl.engine.match.spans import SourceTests, SpanTester, entry_span
+from ruledsl.engine.match.spans import ReadyTest, SourceTests, SpanTester, entry_span
 from ruledsl.engine.match.words import WordClassifier
 from ruledsl.engine.sets import EMPTY, SetTable, lower_bound
 from ruledsl.engine.values import Span
@@ -37,7 +37,7 @@ NO_EDGE: Final = -1
 class Lattice:
     """Filled a scope at a time. The edges from a position, and to it, are linked lists, the least preferred first."""
 
-    def __init__(self, evaluator: Evaluator, has_edges: bool) -> None:
+    def __init__(self, evaluator: Evaluator, has_edges: bool, classes: SetTable, is_parallel: list[bool]) -> None:
         count = evaluator.document.tokens.count
         self.document = evaluator.document
         self.tester = SpanTester(evaluator)
@@ -53,6 +53,8 @@ class Lattice:
         self.inside_classes = vec[i64]()  # by position, if the phase has such tests
         self._sources: list[Span | Found | None] = []
         self._hits = vec[i64]()
+        self._classes = classes
+        self._is_parallel = is_parallel  # by type
 
     def add_edge(self, first: i64, last: i64, edge_class: i64, source: Span | Found | None, hit: i64) -> None:
         self.next_from = append(self.next_from, self.edge_from[first])
@@ -64,6 +66,19 @@ class Lattice:
         self.edge_classes = append(self.edge_classes, edge_class)
         self._hits = append(self._hits, hit)
         self._sources.append(source)
+
+    def twins_of(self, edge: i64, test: i64) -> list[Span] | None:
+        """If it is a parallel annotation, the others of its extent that pass the test, which is for one type."""
+        span = self._sources[edge]
+        if not isinstance(span, Span) or not self._is_parallel[span.type_id]:
+            return None
+        twins: list[Span] = []
+        other = self.edge_from[span.first]
+        while other != NO_EDGE:
+            if other != edge and self.lasts[other] == span.last and self._classes.holds(self.edge_classes[other], test):
+                twins.append(self.span_of(other))
+            other = self.next_from[other]
+        return twins[::-1]
 
     def span_of(self, edge: i64) -> Span:
         source = self._sources[edge]
@@ -81,10 +96,11 @@ class LatticeBuilder:
         self._words = WordClassifier(classes, program)
         self._by_list = [SourceTests() for _ in program.gazetteers]
         self._by_type = [SourceTests() for _ in program.types]
+        self._is_parallel = [each.is_parallel for each in program.types]
         self._has_lists = False
         self._has_types = False
         self._texts: list[tuple[int, TimedRegex]] = []
-        self._insides: list[tuple[int, SpanTest]] = []
+        self._insides: list[tuple[int, ReadyTest]] = []
         self._anchors: dict[str, int] = {}
         self._has_positions = len(phase.automata) > 1
         self._needs = None if phase.needs is None else NeedChecker(phase.needs, phase.tests, program, classes)
@@ -99,18 +115,21 @@ class LatticeBuilder:
             elif isinstance(test, TextTest):
                 self._texts.append((classes.intern([test_id]), TimedRegex(test.pattern, culprit, limits.regex_seconds)))
             elif isinstance(test, SpanTest):
-                (self._by_list if test.is_list else self._by_type)[test.source].add(test_id, test, classes)
+                tests = (self._by_list if test.is_list else self._by_type)[test.source]
+                tests.add(test_id, test, classes, program.gazetteers)
                 self._has_lists = self._has_lists or test.is_list
                 self._has_types = self._has_types or not test.is_list
             elif isinstance(test, InsideTest):
-                self._insides.append((classes.intern([test_id]), test.container))
+                self._insides.append((classes.intern([test_id]), ReadyTest(test.container)))
                 self._has_positions = True
             elif isinstance(test, AnchorTest):
                 self._anchors[test.anchor] = classes.intern([test_id])
                 self._has_positions = True
 
     def build(self, evaluator: Evaluator) -> Lattice:
-        return Lattice(evaluator, self._has_lists or self._has_types or bool(self._texts))
+        return Lattice(
+            evaluator, self._has_lists or self._has_types or bool(self._texts), self._classes, self._is_parallel
+        )
 
     def enter_scope(self, lattice: Lattice, first: i64, last: i64, may_give_up: bool) -> bool:
         """Fill the lattice there. With `may_give_up`, stop with False as soon as it is plain that no rule can match."""

@@ -133,21 +133,24 @@ class Scanner:
                 self._fire(rule, position, end, self._trail)
 
     def _fire_all(self, rule: ReadyRule, position: i64) -> None:
-        walker = self._walker
-        walker.reset()
+        self._walker.reset()
         started = 0.0 if self._observer is None else perf_counter()
-        unfired = set(self._ends(rule, position))
-        readings: list[tuple[int, int]] = []
-        walker.begin(rule.start, position, rule.watched)
-        while unfired and (end := self._next_end(rule)) != NO_END:
-            if end in unfired and self._passes(rule, end - position):
-                unfired.remove(end)
-                self._budget.spend(end - position, rule.name)
-                readings.append((end, walker.trail))
+        readings = self._one_an_end(rule, position)
         if self._observer is not None:
             self._observer.searched(rule.name, perf_counter() - started)
         for last, trail in readings:
             self._fire(rule, position, last, trail)
+
+    def _one_an_end(self, rule: ReadyRule, position: i64) -> list[tuple[int, int]]:
+        unfired = set(self._ends(rule, position))
+        readings: list[tuple[int, int]] = []
+        self._walker.begin(rule.start, position, rule.watched)
+        while unfired and (end := self._next_end(rule)) != NO_END:
+            if end in unfired and self._passes(rule, end - position):
+                unfired.remove(end)
+                self._budget.spend(end - position, rule.name)
+                readings.append((end, self._walker.trail))
+        return readings
 
     def _longest(self, rule: ReadyRule, position: i64, to_beat: i64) -> i64:
         """The rule's furthest end if that is past `to_beat`, else `to_beat`."""
@@ -194,7 +197,9 @@ class Scanner:
     def _passes(self, rule: ReadyRule, length: i64) -> bool:
         if not rule.conditions:
             return True
-        captures = self._captures(rule, self._walker.trail)
+        return self._accepts(rule, self._captures(rule, self._walker.trail), length)
+
+    def _accepts(self, rule: ReadyRule, captures: Captures, length: i64) -> bool:
         # A test may read all the text that was captured.
         self._budget.spend(_STEPS_A_READING + 4 * captures.size() + length * len(rule.conditions), rule.name)
         self._evaluator.culprit = rule.name
@@ -214,7 +219,15 @@ class Scanner:
 
     def _fire(self, rule: ReadyRule, first: i64, last: i64, trail: i64) -> None:
         started = 0.0 if self._observer is None else perf_counter()
-        match = Match(rule, first, last, self._captures(rule, trail))
+        captures = self._captures(rule, trail)
+        self._perform(Match(rule, first, last, captures), started)
+        if captures.has_twins():
+            for other in captures.with_twins(self._budget, rule.name):
+                started = 0.0 if self._observer is None else perf_counter()
+                if self._accepts(rule, other, last - first):
+                    self._perform(Match(rule, first, last, other), started)
+
+    def _perform(self, match: Match, started: float) -> None:
         self._effects.perform(match)
         if self._observer is not None:
             self._observer.matched(match, perf_counter() - started)

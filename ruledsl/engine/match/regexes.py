@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from time import thread_time
-from typing import Any, final
+import re
+from time import perf_counter, thread_time
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
 from ruledsl.engine.budget import Budget, exceeded
+
+# Anchors, lookarounds and the like, with which a partial match cannot be trusted.
+_LOOKS_ABOUT: Final = re.compile(r"\(\?(?!:|i[):])|\(\*|\\[^dDwWsSp\W]|[$]|[*+?}]\+|\{(?![\d,]+\}|[A-Z]\w*\})")
+_ROUGH_SECONDS: Final = 0.02
 
 
 @final
@@ -18,9 +23,20 @@ class TimedRegex:
         self._compiled: Any = regex.compile(pattern)
         self._culprit = f"the regex /{pattern}/ in {culprit}"
         self._seconds = seconds
+        self._is_plain = _LOOKS_ABOUT.search(pattern) is None
 
     def fits(self, text: str, budget: Budget | None = None) -> bool:
         return self._run(self._compiled.fullmatch, text, 0, budget) is not None
+
+    def may_fit_from(self, character: str) -> bool:
+        """False only if it fits no text that begins so."""
+        try:
+            return (
+                not self._is_plain
+                or self._compiled.fullmatch(character, partial=True, timeout=_ROUGH_SECONDS) is not None
+            )
+        except (TimeoutError, MemoryError):
+            return True
 
     def search(self, text: str, offset: i64, budget: Budget | None = None) -> tuple[i64, i64]:
         """The extent of the first match from `offset` on, or (-1, -1)."""
@@ -32,7 +48,9 @@ class TimedRegex:
         allowed = self._seconds if budget is None else budget.most_regex_seconds()
         spent = 0.0 if budget is None else budget.regex_seconds.get(self, 0.0)
         if spent < allowed:
-            started = thread_time()
+            # The thread's own clock costs more than most matches, so it is read only once time has begun to add up.
+            is_rough = spent < _ROUGH_SECONDS
+            started = perf_counter() if is_rough else thread_time()
             # Other threads wait, or their time would count against this one's.
             try:
                 found = method(text, offset, concurrent=False, timeout=allowed - spent)
@@ -40,6 +58,7 @@ class TimedRegex:
                 pass
             else:
                 if budget is not None:
-                    budget.regex_seconds[self] = spent + thread_time() - started
+                    taken = min(perf_counter() - started, _ROUGH_SECONDS) if is_rough else thread_time() - started
+                    budget.regex_seconds[self] = spent + taken
                 return found
         raise exceeded(self._culprit, "regex_seconds", f"takes more than {allowed:.3g} seconds")

@@ -10,41 +10,94 @@ from mypy_extensions import i64
 from ruledsl.engine.document import Document
 from ruledsl.engine.entries import Found
 from ruledsl.engine.evaluator import Evaluator
+from ruledsl.engine.operations import operation_of
 from ruledsl.engine.sets import EMPTY, SetTable, lower_bound
 from ruledsl.engine.values import ENTRY_ORIGIN, Span
-from ruledsl.program.expressions import Attribute, Comparison, Constant, Variable
+from ruledsl.program.expressions import Attribute, Comparison, Constant, InList, Variable
 from ruledsl.program.phases import SpanTest
+from ruledsl.program.program import Gazetteer
 from ruledsl.text.folding import collapse, fold, number_value
 
 
 @final
+class ReadyTest:
+    def __init__(self, test: SpanTest, test_id: int = 0) -> None:
+        self.id = test_id
+        self.is_list: bool = test.is_list
+        self.source: i64 = test.source
+        self.conditions = [operation_of(condition) for condition in test.conditions]
+        self.contents = [(ReadyTest(inner), is_wanted) for inner, is_wanted in test.contents]
+
+
+@final
+class _FeatureIndex:
+    """The tests that need one feature to be some text, or in some list."""
+
+    def __init__(self, feature: str) -> None:
+        self.feature = feature
+        self.by_text: dict[str, list[ReadyTest]] = {}
+        self.by_list: dict[int, list[ReadyTest]] = {}
+
+
+@final
 class SourceTests:
-    """A phase's tests of one list or type. Those that ask for `feature = "text"` are found by that text."""
+    """A phase's tests of one list or type."""
 
     def __init__(self) -> None:
         self.plain_class: i64 = EMPTY
         self.has_conditions = False
-        self._indexed: dict[str, dict[str, list[tuple[int, SpanTest]]]] = {}
-        self._others: list[tuple[int, SpanTest]] = []
+        self._indexes: list[_FeatureIndex] = []
+        self._others: list[ReadyTest] = []
 
-    def add(self, test_id: int, test: SpanTest, classes: SetTable) -> None:
+    def add(self, test_id: int, test: SpanTest, classes: SetTable, gazetteers: list[Gazetteer]) -> None:
         if not test.conditions and not test.contents:
             self.plain_class = classes.union(self.plain_class, classes.intern([test_id]))
             return
         self.has_conditions = True
-        required = _required_text(test)
-        if required is None:
-            self._others.append((test_id, test))
+        ready, listed, spelled = ReadyTest(test, test_id), _required_list(test, gazetteers), _required_text(test)
+        if listed is not None:
+            self._index_of(listed[0]).by_list.setdefault(listed[1], []).append(ready)
+        elif spelled is not None:
+            self._index_of(spelled[0]).by_text.setdefault(spelled[1], []).append(ready)
         else:
-            self._indexed.setdefault(required[0], {}).setdefault(required[1], []).append((test_id, test))
+            self._others.append(ready)
 
     def classify(self, span: Span, tester: SpanTester, classes: SetTable) -> i64:
-        passed = [test_id for test_id, test in self._others if tester.passes(span, test)]
-        for feature, by_text in self._indexed.items():
-            text = tester.evaluator.comparable_text(tester.evaluator.attribute(span, feature))
-            if text is not None and text in by_text:
-                passed.extend([test_id for test_id, test in by_text[text] if tester.passes(span, test)])
-        return classes.union(self.plain_class, classes.intern(passed)) if passed else self.plain_class
+        passed = _with_passed(self.plain_class, self._others, span, tester, classes)
+        evaluator = tester.evaluator
+        for index in self._indexes:
+            value = evaluator.attribute(span, index.feature)
+            if value is not None and index.by_text:
+                tests = index.by_text.get(evaluator.comparable_text(value) or "")
+                passed = _with_passed(passed, tests, span, tester, classes)
+            if value is not None and index.by_list:
+                for list_id in evaluator.lists_holding(value):
+                    passed = _with_passed(passed, index.by_list.get(list_id), span, tester, classes)
+        return passed
+
+    def _index_of(self, feature: str) -> _FeatureIndex:
+        for index in self._indexes:
+            if index.feature == feature:
+                return index
+        self._indexes.append(_FeatureIndex(feature))
+        return self._indexes[-1]
+
+
+def _with_passed(known: i64, tests: list[ReadyTest] | None, span: Span, tester: SpanTester, classes: SetTable) -> i64:
+    if tests is not None:
+        for test in tests:
+            if tester.passes(span, test):
+                known = classes.with_member(known, test.id)
+    return known
+
+
+def _required_list(test: SpanTest, gazetteers: list[Gazetteer]) -> tuple[str, int] | None:
+    for condition in test.conditions:
+        if isinstance(condition, InList) and not condition.negated and gazetteers[condition.list_id].is_fixed:
+            target = condition.target
+            if isinstance(target, Attribute) and isinstance(target.target, Variable):
+                return target.name, condition.list_id
+    return None
 
 
 def _required_text(test: SpanTest) -> tuple[str, str] | None:
@@ -64,12 +117,13 @@ class SpanTester:
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
-        self._contents: dict[SpanTest, _Contents] = {}
+        self._contents: dict[ReadyTest, _Contents] = {}
+        self._bindings: list[object] = [None]
 
-    def passes(self, span: Span, test: SpanTest) -> bool:
-        bindings: list[object] = [span]
+    def passes(self, span: Span, test: ReadyTest) -> bool:
+        self._bindings[0] = span
         for condition in test.conditions:
-            if not self.evaluator.holds(condition, bindings):
+            if not self.evaluator.is_true(condition, self._bindings):
                 return False
         for inner, is_wanted in test.contents:
             contents = self._contents.get(inner)
@@ -79,10 +133,10 @@ class SpanTester:
                 return False
         return True
 
-    def all_passing(self, test: SpanTest) -> list[Span]:
+    def all_passing(self, test: ReadyTest) -> list[Span]:
         """By first token."""
         document = self.evaluator.document
-        source: i64 = test.source
+        source = test.source
         if not test.is_list:
             return [span for span in document.annotations if span.type_id == source and self.passes(span, test)]
         spans: list[Span] = []

@@ -44,6 +44,7 @@ class WordClassifier:
         self._literals: dict[str, list[tuple[int, str, int]]] = {}
         self._shapes: list[tuple[int, int]] = []
         self._regexes: list[tuple[int, TimedRegex]] = []
+        self._regexes_by_initial: dict[str, list[tuple[int, TimedRegex]]] = {}
         self._by_word: list[tuple[int, ShapeTest]] = []
         self._by_label: list[tuple[int, ShapeTest]] = []
         self._by_reading: list[tuple[int, ShapeTest]] = []  # a word with a label
@@ -112,17 +113,27 @@ class WordClassifier:
         if self._shape_classes[shape] == _UNKNOWN:
             self._shape_classes[shape] = self._classes.intern([test for test, mask in self._shapes if mask & shape])
         literals = self._literals.get(lexicon.keys[word])
-        if literals is None and not self._regexes:
+        text, spelling = lexicon.texts[word], lexicon.spellings[word]
+        regexes = self._regexes_from(text) if self._regexes else self._regexes
+        if literals is None and not regexes:
             return self._shape_classes[shape]
         passed = self._classes.items(self._shape_classes[shape])
         for test_id, written, case in literals or []:
             if lexicon.fits_case(word, written, case):
                 passed.append(test_id)
-        text, spelling = lexicon.texts[word], lexicon.spellings[word]
-        for test_id, pattern in self._regexes:
+        for test_id, pattern in regexes:
             if pattern.fits(spelling, budget) or (text != spelling and pattern.fits(text, budget)):
                 passed.append(test_id)
         return self._classes.intern(passed)
+
+    def _regexes_from(self, text: str) -> list[tuple[int, TimedRegex]]:
+        if not text.isascii():
+            return self._regexes
+        regexes = self._regexes_by_initial.get(text[0])
+        if regexes is None:
+            regexes = [each for each in self._regexes if each[1].may_fit_from(text[0])]
+            self._regexes_by_initial[text[0]] = regexes
+        return regexes
 
     def _with_passed(self, known: i64, tests: list[tuple[int, ShapeTest]], token: i64, evaluator: Evaluator) -> i64:
         if not tests:

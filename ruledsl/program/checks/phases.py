@@ -65,10 +65,10 @@ def _check_rule(rule: Rule, checker: Checker) -> None:
                 checker.fact(action, captures, True)
             case phases.AddEntry():
                 need_indexes([action.list_id], program.gazetteers, "list")
-                named.append(action.capture)
-                values += [value for _, value in action.features]
+                values += [action.value, *[value for _, value in action.features]]
             case phases.Link():
-                named += [action.mention, action.target]
+                named.append(action.mention)
+                values.append(action.target)
             case phases.Remove():
                 named.append(action.capture)
     need_indexes(named, captures, "capture")

@@ -19,7 +19,7 @@ from treebanks import Label, Sentence, labels_over, read_treebank, written
 
 from ruledsl.text.english import MODEL_FILE, English
 from ruledsl.text.lexicon import Lexicon
-from ruledsl.text.tagger import NO_LABEL, TABLE_BITS, WORD_FEATURES, Tagger, dictionary_key
+from ruledsl.text.tagger import ANY_MARK, ANY_NUMBER, NO_LABEL, TABLE_BITS, WORD_FEATURES, Tagger, dictionary_key
 from ruledsl.text.tokenizer import Tokens, tokenize
 
 OPEN_GENRES = ("academic", "bio", "court", "interview", "news", "voyage")  # of GUM; the others are not for all uses
@@ -88,7 +88,8 @@ def word_profiles(seen: dict[str, Counter[int]], listed: dict[str, set[str]], la
     is_open = [OPEN_PARTS.get(tag[:2]) == part and not tag.startswith("NNP") for part, tag in labels]
     any_open = {number for number, label in enumerate(labels) if is_open[number] or label in ALSO_OPEN}
     profiles: dict[tuple[tuple[int, ...], str, str], int] = {(tuple(sorted(any_open)), "", ""): 0}
-    words, numbers = sorted(seen.keys() | listed.keys()), array("h")
+    known = {word for word, counts in seen.items() if counts.total() >= FREQUENT or any(map(str.isalpha, word))}
+    words, numbers = sorted(known | listed.keys()), array("h")
     for word in words:
         counts, classes = seen.get(word, Counter()), listed.get(word, set())
         total, listing = counts.total(), " ".join(sorted(classes))
@@ -196,6 +197,10 @@ def main() -> None:
                 counts[key][numbers[label]] += 1
         for key, found in counts.items():
             seen[key] |= found
+    seen[ANY_NUMBER][numbers["NUM", "CD"]] = FREQUENT
+    seen[ANY_MARK].update(
+        {numbers[mark]: FREQUENT for mark in [("PUNCT", ","), ("PUNCT", "NFP"), ("SYM", "NFP"), ("SYM", "$")]}
+    )
     parts = {
         "parts_of_speech": [part for part, _ in labels],
         "tags": [tag for _, tag in labels],
