@@ -31,7 +31,7 @@ ANY_CASE_NAMES = 1200
 NAMES_PER_LOCALE = 350
 RARE_WORD_LETTERS = 8  # longer rare words are left out, to keep the list small
 GENDER_MAJORITY = 0.95  # below this share a name says nothing of gender, since a wrong one blocks a pronoun
-LARGE_CITY, TOWN, ENGLISH_SPEAKING_TOWN = 400_000, 45_000, 15_000
+LARGE_CITY, TOWN, ENGLISH_SPEAKING_TOWN = 400_000, 30_000, 15_000
 ENGLISH_SPEAKING = {"US", "CA", "GB", "AU", "NZ", "IE"}
 LATIN_NAME = re.compile(r"[A-ZÀ-ÞĀ-ž][A-Za-zÀ-ž'’ .-]+[a-zß-ž]")
 PEOPLE_ENDINGS = ("an", "ans", "ese", "ish", "ic", "ist", "ite", "ni", "zi", "qi")
@@ -174,7 +174,7 @@ def places(words: Words, wordnet: WordNet, people: set[str]) -> tuple[dict[str, 
         is_large = city["population"] * (3 if is_english else 1) >= LARGE_CITY
         if name in capitals or (is_large and not words.has(name) and name.lower() not in people):
             major.setdefault(name, "city")
-        elif city["population"] >= (ENGLISH_SPEAKING_TOWN if is_english else TOWN):
+        elif city["population"] >= (ENGLISH_SPEAKING_TOWN if is_english else TOWN) and name.count(" ") < 2:
             minor[name] = "city"
     for name, kind in wordnet_places(wordnet):
         minor.setdefault(name, kind)
