@@ -1,4 +1,4 @@
-"""What the test blocks of std.values and std.contact cannot say: absent values, settings, and agreement with oracles."""
+"""What the test blocks of std.values and std.contact cannot say: absent values, settings and properties."""
 
 import datetime
 
