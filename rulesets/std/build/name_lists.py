@@ -194,7 +194,7 @@ def organizations(words: Words, wordnet: WordNet) -> dict[str, str]:
         above = wordnet.ancestors(offset)
         kind = next((kind for word, kind in ORGANIZATION_KINDS.items() if word in above), None)
         if synset.file == GROUP and kind:
-            rows |= {name: kind for name in synset.names if " " in name or name.isupper()}
+            rows |= {name: kind for name in synset.names if " " in name or (name.isupper() and len(name) > 3)}
     return {name: kind for name, kind in rows.items() if not words.has(name)}
 
 
@@ -244,6 +244,8 @@ def main(share: Path) -> None:
     given, family = first_names(words), family_names(words, wordnet)
     frequent = {name.lower() for name in [*list(births_by_name())[:1000], *census_family_names()[:1000]]}
     major, minor = places(words, wordnet, frequent)
+    countries = {name.lower() for name, kind in major.items() if kind == "country"} - frequent
+    given = {name: gender for name, gender in given.items() if name.lower() not in countries}
     taken = frequent | {name.lower() for name in [*major, *wordnet_people(wordnet)]}
     peoples = {name for name in nationalities(words, wordnet) if name.lower() not in taken}
     given = {name: gender for name, gender in given.items() if name not in peoples or not name.endswith(PEOPLE_ENDINGS)}
