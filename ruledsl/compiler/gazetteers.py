@@ -99,7 +99,6 @@ class Gazetteers:
         pack = msgspec.msgpack.Encoder().encode
         features = {pack({}): 0}  # with their numbers
         texts: dict[int, str] = {}
-        forms: dict[str, list[str]] = {}
         for list_id, entry_list in enumerate(self._by_id):
             options = entry_list.options
             for each in entry_list.listings:
@@ -110,9 +109,8 @@ class Gazetteers:
                     # A line of invisible characters makes no entry.
                     texts.update(enumerate(map(collapse, filter(join_key, each.texts)), len(trie.entry_lists)))
                 trie.add_texts(each.texts, numbers, options.case, list_id, self.lexicon)
-            if options.is_lemma:
-                keys = (trie.names[symbol] for symbol in trie.symbols_in(list_id))
-                forms.update({key: self.other_forms(key) for key in keys})
+        inflected = trie.symbols_in([each.options.is_lemma for each in self._by_id])
+        forms = {trie.names[symbol]: self.other_forms(trie.names[symbol]) for symbol in inflected}
         self.lexicon = Lexicon()  # as large as the trie, and no longer needed
         entries = Entries(trie.names, trie.to_columns(), list(features), texts, forms)
         return [entry_list.options for entry_list in self._by_id], entries, trie

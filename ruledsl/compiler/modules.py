@@ -5,6 +5,8 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from ruledsl.compiler.sources import SourceStore, UnreadableError
 from ruledsl.diagnostics import Label, Location, Report, Source, listing, nearest
 from ruledsl.shipped import SHIPPED, shipped_names
@@ -31,15 +33,17 @@ class Modules:
     def statements(self, main: Source) -> list[tree.Statement]:
         statements: list[tree.Statement] = []
         self.own_files.add(main.name)
-        open_files = [(main, self._parsed(main))]
+        open_files: list[tuple[Source, Iterator[tree.Statement], tree.Name | None]] = [(main, self._parsed(main), None)]
         while open_files:
             statement = next(open_files[-1][1], None)
             if statement is None:
                 open_files.pop()
+            elif isinstance(statement, tree.Phase):
+                statements.append(replace(statement, gates=tuple(gate for _, _, gate in open_files if gate)))
             elif not isinstance(statement, tree.Use):
                 statements.append(statement)
-            elif used := self._used(statement, [source for source, _ in open_files]):
-                open_files.append((used, self._parsed(used)))
+            elif used := self._used(statement, [source for source, _, _ in open_files]):
+                open_files.append((used, self._parsed(used), statement.gate))
         preludes = [SENTENCE_PRELUDE, *[COREF_PRELUDE] * any(isinstance(each, tree.Coref) for each in statements)]
         return [each for name in preludes for each in self._parsed(self._store.source(name))] + statements
 

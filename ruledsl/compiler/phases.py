@@ -42,9 +42,12 @@ def compile_phase(phase: tree.Phase, context: Context) -> Phase:
                 rules.append(rule)
                 patterns.append(pattern)
     mode, scope = _mode(phase, context), _scope(phase, context)
+    gates = [context.types.require(gate) or 0 for gate in phase.gates]
     patterns = [] if context.report.error_count else patterns
     tests, automata = build_automata(patterns)
-    return Phase(phase.name.text, place_of(phase.at), mode, scope, rules, tests, automata, needs_of(patterns, tests))
+    return Phase(
+        phase.name.text, place_of(phase.at), mode, scope, gates, rules, tests, automata, needs_of(patterns, tests)
+    )
 
 
 def _mode(phase: tree.Phase, context: Context) -> Mode:

@@ -40,6 +40,9 @@ class Document:
         self.metadata = metadata
         self.tokens = tokens
         self.sentences = sentences  # the first token of each, then the token count
+        self.sentence_extents: list[tuple[int, int]] = [
+            (sentences[n - 1], sentences[n]) for n in range(1, len(sentences))
+        ]
         self.lists = lists
         self.budget = budget
         self.tags = tags  # None if the caller supplies them
@@ -76,6 +79,19 @@ class Document:
             else:
                 high = middle
         return low
+
+    def sentences_holding(self, type_id: i64) -> vec[i64]:
+        """For each sentence, and for the end: how many annotations of the type begin before it."""
+        counts = vec[i64]([0] * len(self.sentences))
+        sentence: i64 = 0
+        for span in self.annotations:
+            if span.type_id == type_id:
+                while self.sentences[sentence] <= span.first:
+                    sentence += 1
+                counts[sentence] += 1
+        for sentence in range(i64(1), len(counts)):
+            counts[sentence] += counts[sentence - 1]
+        return counts
 
     def positions_of(self, type_id: int) -> Positions:
         positions = self._positions.get(type_id)
@@ -126,22 +142,33 @@ class Document:
         self._positions.clear()
         if not _is_ordered(added):
             added.sort(key=_order)
-        self.annotations = self._without_repeats(_interleave(kept, added))
+        self.annotations = self._without_repeats(_interleave(kept, added), added)
 
-    def _without_repeats(self, spans: list[Span]) -> list[Span]:
-        unique: list[Span] = []
-        seen: set[object] = set()  # among the spans of one extent
-        for index, span in enumerate(spans):
-            follows_twin = index > 0 and _has_same_extent(spans[index - 1], span)
-            if follows_twin or (index + 1 < len(spans) and _has_same_extent(spans[index + 1], span)):
-                if not follows_twin:
-                    seen.clear()
-                features = frozenset([(name, self.written(value)) for name, value in span.features.items()])
-                if (span.type_id, features) in seen:
-                    continue
-                seen.add((span.type_id, features))
-            unique.append(span)
-        return unique
+    def _without_repeats(self, spans: list[Span], added: list[Span]) -> list[Span]:
+        repeats: set[Span] = set()
+        latest = vec[i64]([-1] * len(self.program.types))  # by type: where its last span was
+        is_added = vec[bool]([False] * len(latest))
+        for span in added:
+            is_added[span.type_id] = True
+        start: i64 = 0  # of the run of spans with one extent
+        is_doubtful = False
+        for index in range(i64(len(spans)) + 1):
+            if index == len(spans) or not _has_same_extent(spans[start], spans[index]):
+                if is_doubtful:
+                    self._find_repeats(spans[start:index], repeats)
+                start, is_doubtful = index, False
+            if index < len(spans) and is_added[spans[index].type_id]:
+                is_doubtful = is_doubtful or latest[spans[index].type_id] >= start
+                latest[spans[index].type_id] = index
+        return [span for span in spans if span not in repeats] if repeats else spans
+
+    def _find_repeats(self, spans: list[Span], repeats: set[Span]) -> None:
+        seen: set[object] = set()
+        for span in spans:
+            key = (span.type_id, frozenset([(name, self.written(value)) for name, value in span.features.items()]))
+            if key in seen:
+                repeats.add(span)
+            seen.add(key)
 
 
 def scalar_key(scalar: object) -> object:
@@ -163,7 +190,11 @@ def _has_same_extent(left: Span, right: Span) -> bool:
 
 
 def _is_ordered(spans: list[Span]) -> bool:
-    return all(_precedes(spans[index - 1], spans[index]) for index in range(1, len(spans)))
+    for index in range(i64(1), i64(len(spans))):
+        left, right = spans[index - 1], spans[index]
+        if not _precedes(left, right) and (_precedes(right, left) or right.origin.rank < left.origin.rank):
+            return False
+    return True
 
 
 def _interleave(earlier: list[Span], later: list[Span]) -> list[Span]:

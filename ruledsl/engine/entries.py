@@ -36,17 +36,24 @@ class EntrySet:
         self._holders: dict[str, list[int]] = {}
 
     def index_loose_lists(self, gazetteers: list[Gazetteer], forms: dict[str, list[str]]) -> None:
+        if not self.texts:
+            return
+        ways = [(each.is_lemma, each.is_unaccented, each.most_edits) for each in gazetteers]
+        present = {ways[self.trie.entry_lists[entry]] for entry in self.texts}
         self.loose_lists = [
-            LooseList(self.trie, list_id, forms if each.is_lemma else {}, each.is_unaccented, each.most_edits)
-            for list_id, each in enumerate(gazetteers)
-            if each.is_loose and self.trie.has_entries_in(list_id)
+            LooseList(self.trie, [way == each for way in ways], forms if each[0] else {}, each[1], each[2])
+            for each in sorted(present)
         ]
 
     def lists_holding(self, text: str, lexicon: Lexicon) -> list[int]:
         lists = self._holders.get(text)
         if lists is None:
             tokens = tokenize(text, lexicon)
-            entries = self.trie.find_at(tokens, 0, tokens.count).entries
+            entries = [int(entry) for entry in self.trie.find_at(tokens, 0, tokens.count).entries]
+            loose: list[LooseHit] = []
+            for each in self.loose_lists if tokens.count else []:
+                each.find(tokens, 0, 1, loose)
+            entries += [int(hit.entry) for hit in loose if hit.last == tokens.count]
             lists = list({int(self.trie.entry_lists[entry]): None for entry in entries})
             if len(self._holders) > _MOST_TEXTS:
                 self._holders = {}

@@ -211,7 +211,7 @@ class Evaluator:
         self._evidence = None
 
     def lists_holding(self, value: object) -> list[int]:
-        """By the entries that were compiled, as they are spelt. A linked span is also taken for its entity's name."""
+        """Sure only for fixed lists. A linked span is also taken for its entity's name."""
         document = self.document
         if isinstance(value, str):
             return document.lists.holding(value)

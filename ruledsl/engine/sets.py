@@ -8,7 +8,9 @@ from mypy_extensions import i32, i64
 from ruledsl.text.pair_map import ABSENT, PairMap
 
 EMPTY: Final = 0
-_INSERTION_SORTED: Final = 48
+_INSERTION_SORTED: Final = 32
+_DIGIT_BITS: Final = 6
+_DIGITS: Final = 1 << _DIGIT_BITS
 
 
 @final
@@ -28,8 +30,7 @@ class Buffer:
     def sort(self) -> None:
         items = self.items
         if self.size > _INSERTION_SORTED:
-            for index, item in enumerate(sorted(items[: self.size])):
-                items[index] = item
+            _radix_sort(items, self.size)
             return
         for end in range(i64(1), self.size):
             item, place = items[end], end
@@ -37,6 +38,25 @@ class Buffer:
                 items[place] = items[place - 1]
                 place -= 1
             items[place] = item
+
+
+def _radix_sort(items: vec[i64], size: i64) -> None:
+    """`sorted` would make an object of each number."""
+    bits: i64 = 0
+    for index in range(size):
+        bits |= items[index]
+    shift: i64 = 0
+    while bits >> shift:
+        unsorted, places = items[:size], vec[i64]([0] * (_DIGITS + 1))
+        for item in unsorted:
+            places[((item >> shift) & (_DIGITS - 1)) + 1] += 1
+        for digit in range(i64(_DIGITS)):
+            places[digit + 1] += places[digit]
+        for item in unsorted:
+            digit = (item >> shift) & (_DIGITS - 1)
+            items[places[digit]] = item
+            places[digit] += 1
+        shift += _DIGIT_BITS
 
 
 @final

@@ -12,8 +12,9 @@ from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.actions import ReadyRule
 from ruledsl.engine.match.captures import Captures
 from ruledsl.engine.match.lattice import NO_EDGE
-from ruledsl.engine.match.phase import PhaseRunner, scopes_of
+from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.match.readings import NO_END, NO_TRAIL, NOTHING_WATCHED, Walker
+from ruledsl.engine.match.scopes import scopes_of
 from ruledsl.engine.sets import EMPTY
 
 
@@ -35,7 +36,7 @@ class Reading(NamedTuple):
 class Replay:
     def __init__(self, runner: PhaseRunner, evaluator: Evaluator) -> None:
         self.runner = runner
-        self.scopes = scopes_of(runner.phase.scope, evaluator.document)
+        self.scopes = scopes_of(runner.phase, evaluator.document)
         self.lattice = runner.builder.build(evaluator)
         self.first = self.last = 0
         self._evaluator = evaluator

@@ -33,8 +33,8 @@ class Gazetteer(Node, frozen=True):
 
     @property
     def is_fixed(self) -> bool:
-        """Whether it holds its compiled entries as they are spelt, and nothing else."""
-        return not self.is_loose and not self.may_grow
+        """Whether what it holds is the same in every document, and whatever the other lists hold."""
+        return not self.most_edits and not self.may_grow
 
 
 class Entries(Node, frozen=True):

@@ -78,8 +78,8 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def private(self, declaration: tree.Declaration) -> tree.Private:
         return tree.Private(declaration.at, declaration)
 
-    def use(self, target: String | Name) -> tree.Use:
-        return tree.Use(target.at, target)
+    def use(self, target: String | Name, gate: Name | None) -> tree.Use:
+        return tree.Use(target.at, target, gate)
 
     def disable(self, *names: Name) -> tree.Disable:
         return tree.Disable(names[0].at, list(names))

@@ -256,6 +256,7 @@ class Rule(Node):
 
 class Use(Node):
     target: String | Name
+    gate: Name | None
 
 
 class Entry(Node):
@@ -355,6 +356,7 @@ class Phase(Node):
     mode: Name | None
     scope: Name | None
     rules: list[Rule]
+    gates: tuple[Name, ...] = ()  # of the `use` statements that brought it in
 
 
 class Sieves(Node):

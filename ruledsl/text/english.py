@@ -3,7 +3,7 @@
 import zlib
 from bisect import bisect_left
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from typing import Any, Final, final
 
 import msgspec
@@ -47,7 +47,7 @@ class English:
 
 @cache
 def english() -> English:
-    packed = zlib.decompress(Path(__file__).with_name(MODEL_FILE).read_bytes())
+    packed = zlib.decompress(files("ruledsl.text").joinpath(MODEL_FILE).read_bytes())
     parts = msgspec.msgpack.decode(packed)
     parts["endings"] = msgspec.convert(parts["endings"], dict[str, dict[str, tuple[int, str]]])
     return English(parts)

@@ -5,6 +5,7 @@ It walks the same trie as the exact search, trying at each token every word that
 
 from typing import final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ruledsl.text.lexicon import ANY_CASE, Lexicon
@@ -25,30 +26,35 @@ class LooseHit:
 
 @final
 class LooseList:
-    """Looks each distinct word up once, so it serves one thread."""
+    """Stands for all the lists that are loose in the same way. It looks each word up once, so it serves one thread."""
 
     def __init__(
-        self, trie: PhraseTrie, list_id: i64, forms: dict[str, list[str]], is_unaccented: bool, most_edits: i64
+        self, trie: PhraseTrie, lists: list[bool], forms: dict[str, list[str]], is_unaccented: bool, most_edits: i64
     ) -> None:
         self._trie = trie
-        self._list_id = list_id
+        self._lists = lists
         self._most_edits = most_edits
-        self._vocabulary = Vocabulary(trie.symbols_in(list_id), trie.names, forms, is_unaccented, most_edits)
+        self._vocabulary = Vocabulary(trie.symbols_in(lists), trie.names, forms, is_unaccented, most_edits)
         self._by_word: dict[int, list[Variant]] = {}
+        self._begins_none = vec[bool]()
         self._lexicon: Lexicon | None = None  # whose words those are
 
     def find(self, tokens: Tokens, firsts_from: i64, firsts_to: i64, hits: list[LooseHit]) -> None:
         """Add those that start in this range of tokens."""
         if tokens.lexicon is not self._lexicon:
-            self._lexicon, self._by_word = tokens.lexicon, {}
+            self._lexicon, self._by_word, self._begins_none = tokens.lexicon, {}, vec[bool]()
+        for _ in range(len(self._begins_none), len(tokens.lexicon.keys)):
+            self._begins_none = append(self._begins_none, False)
         pending: list[tuple[i64, i64, i64]] = []
         for first in range(firsts_from, firsts_to):
-            self._step(ROOT, first, 0, tokens, pending)
+            if not self._begins_none[tokens.words[first]]:
+                self._step(ROOT, first, 0, tokens, pending)
+                self._begins_none[tokens.words[first]] = not pending
             while pending:
                 node, last, cost = pending.pop()
                 entry = self._trie.last_entry_at(node) if cost else ABSENT
                 while entry != ABSENT:
-                    if self._trie.entry_lists[entry] == self._list_id and self._fits_case(entry, tokens, first, last):
+                    if self._lists[self._trie.entry_lists[entry]] and self._fits_case(entry, tokens, first, last):
                         hits.append(LooseHit(first, last, entry, cost))
                     entry = self._trie.entry_before(entry)
                 if last < tokens.count:

@@ -102,14 +102,11 @@ class PhraseTrie:
     def holds(self, tokens: Tokens, first: i64, last: i64, list_id: i64) -> bool:
         return any(self.entry_lists[entry] == list_id for entry in self.find_at(tokens, first, last).entries)
 
-    def has_entries_in(self, list_id: i64) -> bool:
-        return list_id in self.entry_lists
-
-    def symbols_in(self, list_id: i64) -> list[int]:
-        """Those of the keys that the list's entries are made of."""
+    def symbols_in(self, lists: list[bool]) -> list[int]:
+        """Those of the keys that the entries of the marked lists are made of."""
         symbols: set[int] = set()
         for entry in range(i64(len(self.entry_lists))):
-            node = self._entry_nodes[entry] if self.entry_lists[entry] == list_id else ROOT
+            node = self._entry_nodes[entry] if lists[self.entry_lists[entry]] else ROOT
             while node != ROOT:
                 symbols.add(self._labels[node])
                 node = self._parents[node]

@@ -5,10 +5,9 @@ the features needs the model to be trained again.
 """
 
 import re
-import zlib
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import extend, vec
 from mypy_extensions import i32, i64
 
 from ruledsl.text.english import UNKNOWN_WORD, English
@@ -60,21 +59,19 @@ class Tagger:
         self._previous: i64 = NO_LABEL
         self._earlier: i64 = NO_LABEL
 
-    def labels_of(self, tokens: Tokens, sentences: vec[i64]) -> vec[i64]:
-        labels = vec[i64]([NO_LABEL] * tokens.count)
-        for sentence in range(i64(1), len(sentences)):
-            self.begin(tokens, sentences[sentence - 1], sentences[sentence])
-            for token in range(self._first, self._last):
-                candidates = self.candidates(tokens, token)
-                if len(candidates) > 1:
-                    self.describe(tokens, token)
-                labels[token] = self.best(candidates, NO_LABEL, 0)
-                self.settle(labels[token])
-        return labels
+    def label(self, tokens: Tokens, first: i64, last: i64, labels: vec[i64]) -> None:
+        """Fill in the labels of one sentence."""
+        self.begin(tokens, first, last)
+        for token in range(first, last):
+            candidates = self.candidates(tokens, token)
+            if len(candidates) > 1:
+                self.describe(tokens, token)
+            labels[token] = self.best(candidates, NO_LABEL, 0)
+            self.settle(labels[token])
 
     def begin(self, tokens: Tokens, first: i64, last: i64) -> None:
         """Start on a sentence."""
-        self._learn_words(tokens.lexicon)
+        self._learn_words(tokens, first, last)
         shouted: i64 = 0
         others: i64 = 0
         for token in range(first, last):
@@ -158,23 +155,46 @@ class Tagger:
     def _trait(self, row: i64, trait: i64) -> i64:
         return i64(self._traits[row + trait])
 
-    def _learn_words(self, lexicon: Lexicon) -> None:
+    def _learn_words(self, tokens: Tokens, first: i64, last: i64) -> None:
+        lexicon = tokens.lexicon
         if lexicon is not self._lexicon:
             self._lexicon, self._traits = lexicon, vec[i32]([0] * _TRAITS)
-        model = self.model
-        for word in range(i64(len(self._traits)) // _TRAITS - 1, i64(len(lexicon.keys))):
-            shape = lexicon.shapes[word]
-            key = dictionary_key(lexicon.keys[word], shape)
-            profile = model.profile_of(key)
-            if profile == UNKNOWN_WORD and shape & (NUMBER | PUNCT):
-                profile = model.profile_of(ANY_NUMBER if shape & NUMBER else ANY_MARK)
-            self._traits = append(append(self._traits, i32(profile)), i32(_finer(shape, lexicon.spellings[word])))
-            usual = model.usual_classes[profile] or key[-2:]
-            affixes = [key[-1:], key[-2:], key[-3:], key[-4:], key[:2], key[:3]]
-            for text in [key, usual, model.listed_classes[profile], *affixes]:
-                self._traits = append(self._traits, i32(zlib.crc32(text.encode("utf-8", "replace")) >> 2))
+        missing = (len(lexicon.keys) + 1) * _TRAITS - len(self._traits)
+        if missing:
+            self._traits = extend(self._traits, vec[i32]([0] * missing))
+        for token in range(first, last):
+            word = tokens.words[token]
+            if self._trait((word + 1) * _TRAITS, _SHAPE) == 0:
+                self._learn_word(lexicon, word, (word + 1) * _TRAITS)
+
+    def _learn_word(self, lexicon: Lexicon, word: i64, row: i64) -> None:
+        model, traits, shape = self.model, self._traits, lexicon.shapes[word]
+        key = dictionary_key(lexicon.keys[word], shape)
+        profile, size = model.profile_of(key), i64(len(key))
+        if profile == UNKNOWN_WORD and shape & (NUMBER | PUNCT):
+            profile = model.profile_of(ANY_NUMBER if shape & NUMBER else ANY_MARK)
+        usual, listed = model.usual_classes[profile], model.listed_classes[profile]
+        traits[row + _PROFILE] = i32(profile)
+        traits[row + _SHAPE] = i32(_finer(shape, lexicon.spellings[word]))
+        traits[row + _KEY] = _hashed(key, 0, size)
+        traits[row + _USUAL] = _hashed(usual, 0, len(usual)) if usual else _hashed(key, size - 2, size)
+        traits[row + _LISTED] = _hashed(listed, 0, len(listed))
+        for length in range(i64(1), 5):
+            traits[row + _SUFFIX + length - 1] = _hashed(key, size - length, size)
+        traits[row + _PREFIX] = _hashed(key, 0, 2)
+        traits[row + _PREFIX + 1] = _hashed(key, 0, 3)
+
+
+def _hashed(text: str, start: i64, end: i64) -> i32:
+    """The same in every process, unlike `hash`."""
+    mixed: i64 = 0x811C9DC5
+    for offset in range(max(start, 0), min(end, i64(len(text)))):
+        mixed = ((mixed ^ ord(text[offset])) * 16777619) & 0xFFFFFFFF
+    return i32((mixed ^ (mixed >> 15)) & 0x3FFFFFFF)
 
 
 def _finer(shape: i64, spelling: str) -> i64:
-    has_digit = shape & (NUMBER | CAPITAL_LETTER) == 0 and _DIGIT.search(spelling) is not None
+    has_digit = (
+        shape & (NUMBER | CAPITAL_LETTER) == 0 and not spelling.isalpha() and _DIGIT.search(spelling) is not None
+    )
     return shape + 1024 if has_digit else shape

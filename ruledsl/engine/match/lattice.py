@@ -103,7 +103,6 @@ class LatticeBuilder:
         self._insides: list[tuple[int, ReadyTest]] = []
         self._anchors: dict[str, int] = {}
         self._has_positions = len(phase.automata) > 1
-        self._needs = None if phase.needs is None else NeedChecker(phase.needs, phase.tests, program, classes)
         culprit = f"phase {phase.name}"
         for test_id, test in enumerate(phase.tests):
             if isinstance(test, LiteralTest):
@@ -125,6 +124,9 @@ class LatticeBuilder:
             elif isinstance(test, AnchorTest):
                 self._anchors[test.anchor] = classes.intern([test_id])
                 self._has_positions = True
+        self._needs: NeedChecker | None = None
+        if phase.needs is not None:
+            self._needs = NeedChecker(phase.needs, phase.tests, self._words.slow_tests(), program, classes)
 
     def build(self, evaluator: Evaluator) -> Lattice:
         return Lattice(
@@ -135,19 +137,16 @@ class LatticeBuilder:
         """Fill the lattice there. With `may_give_up`, stop with False as soon as it is plain that no rule can match."""
         needs, edge_count = self._needs if may_give_up else None, len(lattice.firsts)
         self._words.classify(lattice.tester.evaluator, lattice.token_classes, first, last)
-        offered: i64 = 0
-        if needs is not None:
-            offered = needs.offered_by_classes(lattice.token_classes, first, last)
-            if not needs.are_met(offered) and not needs.are_met(
-                offered | needs.offered_by_spans(lattice.document, first, last)
-            ):
-                return False
+        if needs is not None and not needs.may_be_met(lattice.token_classes, lattice.document, first, last):
+            return False
+        self._words.refine(lattice.tester.evaluator, lattice.token_classes, first, last)
         if self._has_lists:
             self._add_entries(lattice, first, last)
         if self._has_types:
             self._add_annotations(lattice, first, last)
         if needs is not None and not needs.are_met(
-            offered | needs.offered_by_classes(lattice.edge_classes, edge_count, len(lattice.firsts))
+            needs.offered_by_classes(lattice.token_classes, first, last)
+            | needs.offered_by_classes(lattice.edge_classes, edge_count, len(lattice.firsts))
         ):
             return False
         for edge_class, pattern in self._texts:

@@ -21,7 +21,7 @@ from ruledsl.engine.sets import EMPTY, Buffer, SetTable, lower_bound
 from ruledsl.program.phases import ACCEPT, ASSERT, ASSERT_NOT, EDGE, LOOK, LOOK_NOT, SPLIT, TOKEN, Automaton
 from ruledsl.text.pair_map import ABSENT, PairMap
 
-MOST_STATE_WORDS: Final = 2_000_000  # machine words, for all the automata of a ruleset
+MOST_STATE_WORDS: Final = 3_000_000  # machine words, for all the automata of a ruleset
 _ARROWS_A_SEARCH: Final = 12  # so many arrows can be read in the time of one binary search
 _STATES_BETWEEN_INTERRUPTS: Final = 64
 
@@ -85,6 +85,7 @@ class Liveness:
         self._test_marks = vec[i64]([0] * graph.test_count)
         self._mark: i64 = 0
         self._nodes = Buffer()
+        self._looks = Buffer()
 
     def scan(self, lattice: Lattice, first: i64, last: i64, live: vec[i64]) -> None:
         """Set `live[position]` to the state there, from `first` to `last` inclusive."""
@@ -179,7 +180,8 @@ class Liveness:
         nodes.push(ACCEPT)
         for index in range(nodes.size):
             marks[nodes.items[index]] = mark
-        looks: dict[int, list[int]] = {}  # by depth
+        looks = self._looks
+        looks.size = 0
         done: i64 = 0
         while True:
             while done < nodes.size:
@@ -189,20 +191,31 @@ class Liveness:
                     source = free.sources[arrow]
                     kind = graph.kinds[source]
                     if kind == LOOK or kind == LOOK_NOT:
-                        looks.setdefault(graph.depths[source], []).append(source)
+                        looks.push(source)
                     elif marks[source] != mark and (
                         (kind != ASSERT and kind != ASSERT_NOT)
                         or self._classes.holds(position_class, graph.arguments[source]) == (kind == ASSERT)
                     ):
                         marks[source] = mark
                         nodes.push(source)
-            if not looks:
+            if not looks.size:
                 return self._intern_state()
-            # What the shallowest look for is settled, since it can depend only on shallower ones.
-            for look in looks.pop(min(looks)):
-                if (marks[graph.arguments[look]] == mark) == (graph.kinds[look] == LOOK):
-                    marks[look] = mark
-                    nodes.push(look)
+            self._settle_shallowest(mark)
+
+    def _settle_shallowest(self, mark: i64) -> None:
+        """What those looks look for is settled, since it can depend only on shallower ones."""
+        graph, marks, looks = self.graph, self._marks, self._looks
+        count, least = looks.size, graph.depths[looks.items[0]]
+        for index in range(count):
+            least = min(least, graph.depths[looks.items[index]])
+        looks.size = 0
+        for index in range(count):
+            look = looks.items[index]
+            if graph.depths[look] != least:
+                looks.push(look)
+            elif (marks[graph.arguments[look]] == mark) == (graph.kinds[look] == LOOK):
+                marks[look] = mark
+                self._nodes.push(look)
 
     def _intern_state(self) -> i64:
         states, starts, outputs = self.states, self.graph.outputs, self._nodes

@@ -17,7 +17,7 @@ from ruledsl.program.program import Program
 class NeedChecker:
     """What a scope offers is a set of bits, one for each need that something in it meets."""
 
-    def __init__(self, needs: Needs, tests: list[Test], program: Program, classes: SetTable) -> None:
+    def __init__(self, needs: Needs, tests: list[Test], slow: list[int], program: Program, classes: SetTable) -> None:
         self._by_test = vec[i64](needs.by_test)
         self._by_rule = vec[i64](needs.by_rule)
         self._classes = classes
@@ -28,8 +28,16 @@ class NeedChecker:
             if isinstance(test, SpanTest):
                 by_source = self._by_list if test.is_list else self._by_type
                 by_source[test.source] |= self._by_test[test_id]
+        self._slow: i64 = 0
+        for test_id in slow:
+            self._slow |= self._by_test[test_id]
         self._needs_lists = any(self._by_list)
         self._needs_types = any(self._by_type)
+
+    def may_be_met(self, token_classes: vec[i64], document: Document, first: i64, last: i64) -> bool:
+        """As if everything passed the tests that are too slow to try in every scope."""
+        offered = self._slow | self.offered_by_classes(token_classes, first, last)
+        return self.are_met(offered) or self.are_met(offered | self._offered_by_spans(document, first, last))
 
     def are_met(self, offered: i64) -> bool:
         for needed in self._by_rule:
@@ -51,8 +59,7 @@ class NeedChecker:
             offered |= by_class[classes[index]]
         return offered
 
-    def offered_by_spans(self, document: Document, first: i64, last: i64) -> i64:
-        """As if they all passed their feature tests, which are too slow to try in every scope."""
+    def _offered_by_spans(self, document: Document, first: i64, last: i64) -> i64:
         offered: i64 = 0
         if self._needs_lists:
             for found in document.lists.found:

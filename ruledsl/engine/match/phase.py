@@ -8,19 +8,18 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ruledsl.engine.document import Document
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.actions import Effects, Match, ReadyRule
 from ruledsl.engine.match.captures import Captures
 from ruledsl.engine.match.lattice import Lattice, LatticeBuilder
 from ruledsl.engine.match.liveness import Graph, Liveness
 from ruledsl.engine.match.readings import NO_END, NO_TRAIL, NOTHING_WATCHED, Walker
+from ruledsl.engine.match.scopes import scopes_of
 from ruledsl.engine.sets import EMPTY, SetTable
 from ruledsl.engine.stage import StageRunner
 from ruledsl.limits import Limits
 from ruledsl.program.phases import Phase
 from ruledsl.program.program import Program
-from ruledsl.text.tokenizer import LINE_GAP, PARAGRAPH_GAP
 
 _STEPS_A_READING: Final = 20
 
@@ -47,7 +46,7 @@ class PhaseRunner(StageRunner):
         lattice = self.builder.build(evaluator)
         effects = Effects(evaluator)
         scanner: Scanner | None = None
-        for first, last in scopes_of(self.phase.scope, evaluator.document):
+        for first, last in scopes_of(self.phase, evaluator.document):
             edge_count = len(lattice.firsts)
             if self.builder.enter_scope(lattice, first, last, True):
                 if scanner is None:
@@ -231,16 +230,3 @@ class Scanner:
         self._effects.perform(match)
         if self._observer is not None:
             self._observer.matched(match, perf_counter() - started)
-
-
-def scopes_of(scope: str | int, document: Document) -> list[tuple[int, int]]:
-    """The first and last position of each scope."""
-    tokens = document.tokens
-    if isinstance(scope, int):
-        return list({(span.first, span.last): None for span in document.annotations if span.type_id == scope})
-    if scope == "document":
-        return [(0, tokens.count)] if tokens.count else []
-    bounds = document.sentences
-    if scope != "sentence":
-        bounds = tokens.boundaries(LINE_GAP if scope == "line" else PARAGRAPH_GAP)
-    return [(bounds[index - 1], bounds[index]) for index in range(1, len(bounds))]

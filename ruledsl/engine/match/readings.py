@@ -104,7 +104,8 @@ class Walker:
                     if self._is_watched(node):
                         context = self._extended(context, node, position)
                 elif kind == ACCEPT or kind == SPLIT or kind == EDGE:
-                    if not self._is_first_visit(node, position, context):
+                    # With no other path waiting, none of this walk can come here again.
+                    if (pending.top or self._visits.size) and not self._is_first_visit(node, position, context):
                         break
                     if kind == ACCEPT:
                         self.trail = trail

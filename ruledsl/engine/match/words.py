@@ -13,6 +13,7 @@ from mypy_extensions import i64
 from ruledsl.engine.budget import Budget
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.regexes import TimedRegex
+from ruledsl.engine.operations import Operation, operation_of
 from ruledsl.engine.sets import EMPTY, SetTable
 from ruledsl.program.expressions import Attribute, InList, Located, Metadata, walk
 from ruledsl.program.phases import LiteralTest, RegexTest, ShapeTest
@@ -37,6 +38,19 @@ _DEPENDENCIES: Final = {
 
 
 @final
+class _Conditions:
+    """Token tests that have features to test."""
+
+    def __init__(self) -> None:
+        self.shapes: i64 = 0  # that any of them asks for
+        self.tests: list[tuple[i64, i64, list[Operation]]] = []  # each one's id, shape and conditions
+
+    def add(self, test_id: int, test: ShapeTest) -> None:
+        self.shapes |= test.shape
+        self.tests.append((test_id, test.shape, [operation_of(condition) for condition in test.conditions]))
+
+
+@final
 class WordClassifier:
     def __init__(self, classes: SetTable, program: Program) -> None:
         self._classes = classes
@@ -45,12 +59,12 @@ class WordClassifier:
         self._shapes: list[tuple[int, int]] = []
         self._regexes: list[tuple[int, TimedRegex]] = []
         self._regexes_by_initial: dict[str, list[tuple[int, TimedRegex]]] = {}
-        self._by_word: list[tuple[int, ShapeTest]] = []
-        self._by_label: list[tuple[int, ShapeTest]] = []
-        self._by_reading: list[tuple[int, ShapeTest]] = []  # a word with a label
+        self._by_word = _Conditions()
+        self._by_label = _Conditions()
+        self._by_reading = _Conditions()  # a word with a label
         self._label_classes = PairMap()  # by label and shape
         self._reading_classes = PairMap()
-        self._by_token: list[tuple[int, ShapeTest]] = []
+        self._by_token = _Conditions()
         self._shape_classes = vec[i64]([_UNKNOWN] * SHAPE_COUNT)
         self._word_classes = vec[i64]()
         self._lexicon: Lexicon | None = None  # whose words those are
@@ -66,7 +80,7 @@ class WordClassifier:
             self._shapes.append((test_id, test.shape))
             return
         groups = {0: self._by_word, _WORD: self._by_word, _LABEL: self._by_label, _WORD | _LABEL: self._by_reading}
-        groups.get(_dependencies(test, self._program), self._by_token).append((test_id, test))
+        groups.get(_dependencies(test, self._program), self._by_token).add(test_id, test)
 
     def classify(self, evaluator: Evaluator, classes: vec[i64], first: i64, last: i64) -> None:
         tokens = evaluator.document.tokens
@@ -82,9 +96,16 @@ class WordClassifier:
                 word_class = self._classify_word(tokens.lexicon, word, evaluator.document.budget)
                 word_classes[word] = self._with_passed(word_class, self._by_word, token, evaluator)
             classes[token] = word_classes[word]
-        if self._by_label or self._by_reading:
+
+    def slow_tests(self) -> list[int]:
+        """Those that `classify` leaves to `refine`."""
+        return [test[0] for group in (self._by_label, self._by_reading, self._by_token) for test in group.tests]
+
+    def refine(self, evaluator: Evaluator, classes: vec[i64], first: i64, last: i64) -> None:
+        """Add the tests that depend on more than the word."""
+        if self._by_label.tests or self._by_reading.tests:
             self._add_tagged(evaluator, classes, first, last)
-        if self._by_token:
+        if self._by_token.tests:
             for token in range(first, last):
                 classes[token] = self._with_passed(classes[token], self._by_token, token, evaluator)
 
@@ -92,8 +113,9 @@ class WordClassifier:
         document = evaluator.document
         assert document.tags is not None
         tokens = document.tokens
-        labels, words, shapes = document.tags.labels_of(tokens, document.sentences), tokens.words, tokens.lexicon.shapes
-        is_by_reading = bool(self._by_reading)
+        labels = document.tags.labels_of(tokens, document.sentences, first, last)
+        words, shapes = tokens.words, tokens.lexicon.shapes
+        is_by_reading = bool(self._by_reading.tests)
         for token in range(first, last):
             word, label = words[token], labels[token]
             tagged = self._reading_classes.get(word, label) if is_by_reading else ABSENT
@@ -117,14 +139,14 @@ class WordClassifier:
         regexes = self._regexes_from(text) if self._regexes else self._regexes
         if literals is None and not regexes:
             return self._shape_classes[shape]
-        passed = self._classes.items(self._shape_classes[shape])
+        passed = self._shape_classes[shape]
         for test_id, written, case in literals or []:
             if lexicon.fits_case(word, written, case):
-                passed.append(test_id)
+                passed = self._classes.with_member(passed, test_id)
         for test_id, pattern in regexes:
             if pattern.fits(spelling, budget) or (text != spelling and pattern.fits(text, budget)):
-                passed.append(test_id)
-        return self._classes.intern(passed)
+                passed = self._classes.with_member(passed, test_id)
+        return passed
 
     def _regexes_from(self, text: str) -> list[tuple[int, TimedRegex]]:
         if not text.isascii():
@@ -135,17 +157,15 @@ class WordClassifier:
             self._regexes_by_initial[text[0]] = regexes
         return regexes
 
-    def _with_passed(self, known: i64, tests: list[tuple[int, ShapeTest]], token: i64, evaluator: Evaluator) -> i64:
-        if not tests:
-            return known
-        bindings: list[object] = [evaluator.document.span(token, token + 1)]
-        passed = [
-            test_id
-            for test_id, test in tests
-            if evaluator.document.tokens.has_shape(token, test.shape)
-            and all(evaluator.holds(condition, bindings) for condition in test.conditions)
-        ]
-        return self._classes.union(known, self._classes.intern(passed))
+    def _with_passed(self, known: i64, group: _Conditions, token: i64, evaluator: Evaluator) -> i64:
+        tokens = evaluator.document.tokens
+        shape = tokens.lexicon.shapes[tokens.words[token]]
+        if shape & group.shapes:
+            bindings: list[object] = [evaluator.document.span(token, token + 1)]
+            for test_id, wanted, conditions in group.tests:
+                if shape & wanted and all(evaluator.is_true(condition, bindings) for condition in conditions):
+                    known = self._classes.with_member(known, test_id)
+        return known
 
 
 def _dependencies(test: ShapeTest, program: Program) -> int:

@@ -15,6 +15,7 @@ _THE_TESTED_SPAN = (None,)  # the only variable of a feature test
 def check_phase(phase: Phase, checker: Checker) -> None:
     if isinstance(phase.scope, int):
         need_indexes([phase.scope], checker.program.types, "type")
+    need_indexes(phase.gates, checker.program.types, "type")
     for test in phase.tests:
         if not isinstance(test, phases.LiteralTest):
             _check_test(test, checker, 0)
