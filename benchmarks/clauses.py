@@ -19,7 +19,7 @@ import ruledsl
 
 RULES = """
 use std.clauses
-phase roles every {
+phase roles each {
   rule subject: c:Clause -> role("subject", c.head.end, c.subject.start, c.subject.end)
   rule object: c:Clause -> role("object", c.head.end, c.object.start, c.object.end)
 }

@@ -159,5 +159,6 @@ def base_verb(text: str) -> str:
     from ruledsl.text.english import english
 
     model, key = english(), fold(text).lower()
-    tag = "VBG" if key.endswith("ing") else "VBZ" if key.endswith("s") else "VBN"
-    return model.lemma_of(key, key, model.tags.index(tag))
+    tags = ["VBG"] if key.endswith("ing") else ["VBZ"] if key.endswith("s") else ["VBN", "VBD"]
+    lemmas = [model.lemma_of(key, key, model.tags.index(tag)) for tag in tags]
+    return next((lemma for lemma in lemmas if lemma != key), key)
