@@ -21,9 +21,16 @@ def found(rules, text, **metadata):
     return [(each.type, each.text, each.features.get("value")) for each in annotations]
 
 
-@pytest.mark.parametrize("date", ["yesterday", "Tuesday", "last week", "30 December", "three days ago", "01/02/2024"])
+@pytest.mark.parametrize("date", ["Tuesday", "30 December", "01/02/2024"])
 def test_no_value_is_invented(rules, date):
     assert found(rules, f"It ended {date}.") == [("Date", date, None)]
+
+
+@pytest.mark.parametrize("date", ["yesterday", "last week", "three days ago"])
+def test_a_relative_date_is_a_date_once_it_is_resolved(rules, date):
+    assert found(rules, f"It ended {date}.") == [("RelativeDate", date, None)]
+    [(kind, text, value)] = found(rules, f"It ended {date}.", date="2024-03-06")
+    assert (kind, text, value[:4]) == ("Date", date, "2024")
 
 
 @pytest.mark.parametrize(("order", "value"), [("DMY", "2024-02-01"), ("MDY", "2024-01-02")])
