@@ -22,12 +22,14 @@ def scenario(request):
 def test_the_labelled_passages_score_well(scenario):
     name, rules = scenario
     for batch in sorted((ROOT / "benchmarks" / "scenarios").glob(f"{name}-*.jsonl")):
-        assert ruledsl.score(rules, batch).total.f1 > 0.9, batch.name
+        assert ruledsl.score(rules, batch).micro.f1 > 90, batch.name
 
 
 def test_the_examples_give_their_templates_and_no_working_types(scenario):
     name, rules = scenario
     template, expected = EXAMPLES[name]
     results = {file.stem: rules.extract(file.read_text("utf-8")) for file in (ROOT / "examples" / name).iterdir()}
-    assert {stem: sum(each.type == template for each in result.templates) for stem, result in results.items()} == expected
+    assert {
+        stem: sum(each.type == template for each in result.templates) for stem, result in results.items()
+    } == expected
     assert [each for result in results.values() for each in result.annotations] == []
