@@ -13,6 +13,7 @@ import importlib
 import pkgutil
 import re
 import sys
+import textwrap
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -27,7 +28,7 @@ from wordnet_names import ARTIFACT, GROUP, LOCATION, OBJECT, PERSON, TAXA, WordN
 
 FOLDER = Path(__file__).parent.parent / "names"
 FIRST_NAMES, FAMILY_NAMES = 9000, 11000
-ANY_CASE_NAMES = 1200
+ANY_CASE_NAMES = 600
 NAMES_PER_LOCALE = 350
 RARE_WORD_LETTERS = 8  # longer rare words are left out, to keep the list small
 GENDER_MAJORITY = 0.95  # below this share a name says nothing of gender, since a wrong one blocks a pronoun
@@ -178,14 +179,26 @@ def places(words: Words, wordnet: WordNet, people: set[str]) -> tuple[dict[str, 
             minor[name] = "city"
     for name, kind in wordnet_places(wordnet):
         minor.setdefault(name, kind)
-    for subdivision in pycountry.subdivisions:
-        if subdivision.parent_code is None or subdivision.country_code in ("GB", "FR", "ES", "IE"):
-            minor.setdefault(re.split(r" [\[(]|,", subdivision.name)[0], "province")
     minor = {name: kind for name, kind in minor.items() if name not in major and not words.has(name, 20)}
     return (
         {words.in_any_case(each): kind for name, kind in major.items() for each in spellings(name) if len(each) > 2},
         {each: kind for name, kind in minor.items() for each in spellings(name) if LATIN_NAME.fullmatch(each)},
     )
+
+
+def provinces(words: Words, taken: set[str]) -> dict[str, str]:
+    """In a file of their own, since their licence differs."""
+    names = {
+        re.split(r" [\[(]|,", each.name)[0]
+        for each in pycountry.subdivisions
+        if each.parent_code is None or each.country_code in ("GB", "FR", "ES", "IE")
+    }
+    return {
+        each: "province"
+        for name in names
+        for each in spellings(name)
+        if LATIN_NAME.fullmatch(each) and each.lower() not in taken and not words.has(each, 20)
+    }
 
 
 def organizations(words: Words, wordnet: WordNet) -> dict[str, str]:
@@ -239,6 +252,19 @@ def write(name: str, rows: Iterable[str] | dict[str, str], *header: str) -> None
             file.writelines(f"{row}\n" for row in sorted(rows))
 
 
+def write_notice(docs: Path) -> None:
+    """The licences ask that their notices go with every copy."""
+    notices = {
+        "GeoNames": "Places are from GeoNames (geonames.org), under CC BY 4.0. They were selected and respelled.",
+        "iso-codes": "provinces.csv is selected from Debian's iso-codes, under the GNU LGPL, version 2.1 or later.",
+        "Faker": distribution("faker").read_text("licenses/LICENSE.txt") or "",
+        "WordNet": (docs / "wordnet-base/copyright").read_text(encoding="utf-8").partition("Files: debian")[0],
+        "SCOWL": (docs / "scowl/copyright").read_text(encoding="utf-8").partition("README file):")[2],
+    }
+    sections = [f"## {source}\n\n{textwrap.indent(text.strip(), '    ')}\n" for source, text in notices.items()]
+    (FOLDER / "built/NOTICE.md").write_text("\n".join(["# Notices of the sources\n", *sections]), encoding="utf-8")
+
+
 def main(share: Path) -> None:
     words, wordnet = Words(share / "dict" / "scowl"), WordNet(share / "wordnet")
     given, family = first_names(words), family_names(words, wordnet)
@@ -251,7 +277,10 @@ def main(share: Path) -> None:
     given = {name: gender for name, gender in given.items() if name not in peoples or not name.endswith(PEOPLE_ENDINGS)}
     minor = {name: kind for name, kind in minor.items() if name not in peoples or not name.endswith(PEOPLE_ENDINGS)}
     peoples -= {*given, *minor}
-    taken |= {name.lower() for name in [*minor, *given, *family, *peoples]}
+    regions = provinces(words, {name.lower() for name in [*major, *minor, *peoples]})
+    taken |= {name.lower() for name in [*minor, *regions, *given, *family, *peoples]}
+    write_notice(share / "doc")
+    write("provinces.csv", regions, "name", "kind")
     write("first_names.csv", given, "name", "gender")
     write("family_names.txt", family)
     write("people.txt", known_people(words, wordnet, {name.lower() for name in given}))
