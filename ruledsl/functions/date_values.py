@@ -11,7 +11,7 @@ from ruledsl.functions.dates import OPTIONS, resolve_date, setting_of
 from ruledsl.functions.number_words import cardinal, ordinal
 from ruledsl.functions.periods import Period, period
 from ruledsl.functions.registry import builtin
-from ruledsl.functions.written_dates import LONGEST_DATE, STEPS, WEEKDAYS, Setting, read_date
+from ruledsl.functions.written_dates import LONGEST_DATE, STEPS, WEEKDAYS, Setting, completed, month_number, read_date
 from ruledsl.text.folding import join_key
 
 _STEP = "|".join(STEPS)
@@ -27,6 +27,7 @@ _PART_OF_YEAR = (
     re.compile(rf"(?P<number>\d)(?P<unit>[qh]){_OF_YEAR}"),
     re.compile(rf"{_YEAR}[ -]?(?P<unit>[qh])(?P<number>\d)"),
 )
+_MONTH_AND_DAY = re.compile(r"([A-Za-z]+\.?)\s+([0-9][0-9]?)|([0-9][0-9]?)\s+([A-Za-z]+)")
 # With no reference, a year of two digits lies within fifty years of this day.
 _CENTURY_PIVOT = period(2000, 1, 1)
 # "He called a vote on 19 March", written on the 16th, is not about the year before.
@@ -52,6 +53,9 @@ def month_day(text: str | None, reference: str | None, *options: str | None) -> 
 
 @lru_cache(maxsize=8192)
 def _month_day(text: str, reference: str | None, options: tuple[str | None, ...]) -> str | None:
+    plain = _month_and_day(text) if reference is None and setting_of(None, options) else None
+    if plain and (day := period(_TRIAL_YEARS[0], *plain)):
+        return str(day)[5:]
     values = {_value(text, reference, options)}
     if None in values:
         days = [reference] * 3 if reference else ["1 March", "9 July", "20 November"]
@@ -66,6 +70,8 @@ def _value(text: str, reference: str | None, options: tuple[str | None, ...]) ->
     setting = setting_of(reference, options)
     if setting is None:
         return None
+    if plain := _month_and_day(text):
+        return str(found) if (found := _day_near(plain, setting)) else None
     text = re.sub(r" (?=[.,])|(?<=') (?=\d)|(?<=\d) (?='?s$)", "", join_key(text)).removeprefix("the ")
     for reader in (_week_or_quarter, _part_of_year, _season, _decade, _century):
         if value := reader(text, setting):
@@ -81,6 +87,22 @@ def _value(text: str, reference: str | None, options: tuple[str | None, ...]) ->
     return str(found) if found else None
 
 
+def _month_and_day(text: str) -> tuple[int, int] | None:
+    """Of "March 5" or "5 March", which are so common that they are spared the search among all the forms."""
+    found = _MONTH_AND_DAY.fullmatch(text)
+    month = month_number(found[1] or found[4]) if found else None
+    return (month, int(found[2] or found[3])) if found and month else None
+
+
+def _day_near(month_and_day: tuple[int, int], setting: Setting) -> Period | None:
+    nearest = completed(None, *month_and_day, setting._replace(leaning=None))
+    return nearest if _is_near(nearest, setting) else completed(None, *month_and_day, setting)
+
+
+def _is_near(day: Period | None, setting: Setting) -> bool:
+    return bool(day and setting.reference and abs((day.first_day - setting.reference.first_day).days) <= _NEAR_DAYS)
+
+
 def _calendar_date(text: str, setting: Setting) -> Period | None:
     if re.fullmatch(r"'?\d\d", text):
         return period(_year(text, setting) or 0)
@@ -91,7 +113,7 @@ def _calendar_date(text: str, setting: Setting) -> Period | None:
         return readings.pop() if len(readings) == 1 else None
     if setting.leaning and setting.reference and re.search(r"\d", text):
         nearest = read_date(text, setting._replace(leaning=None))
-        if nearest and abs((nearest.first_day - setting.reference.first_day).days) <= _NEAR_DAYS:
+        if _is_near(nearest, setting):
             return nearest
     return read_date(text, setting)
 

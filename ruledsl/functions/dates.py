@@ -1,5 +1,7 @@
 """Functions of dates. A date is ISO text, which sorts and compares as dates do: 2024-03-05, 2024-03 or 2024."""
 
+from functools import lru_cache
+
 from ruledsl.functions.periods import DAY, MONTH, UNITS, YEAR, Period, period
 from ruledsl.functions.registry import builtin, whole
 from ruledsl.functions.written_dates import LEANINGS, ORDERS, WEEKDAYS, Setting, month_number, read_date
@@ -30,6 +32,7 @@ def resolve_date(text: str | None, reference: str | None, *options: str | None) 
     return None if text is None or setting is None else _iso(read_date(text, setting))
 
 
+@lru_cache(maxsize=1024)
 def setting_of(reference: str | None, options: tuple[str | None, ...]) -> Setting | None:
     """None if the options are unknown or contradict each other."""
     orders = {each for each in options if each in ORDERS}

@@ -85,7 +85,7 @@ def _in_figures(text: str, setting: Setting) -> Iterable[Period | None]:
     elif sizes not in ("nny", "nnn"):
         return []
     fields = [dict(zip(order, parts, strict=True)) for order in orders]
-    return [_completed(each.get("Y"), int(each["M"]), int(each["D"]), setting) for each in fields]
+    return [completed(each.get("Y"), int(each["M"]), int(each["D"]), setting) for each in fields]
 
 
 def _with_month_name(text: str, setting: Setting) -> Iterable[Period | None]:
@@ -108,14 +108,14 @@ def _with_month_name(text: str, setting: Setting) -> Iterable[Period | None]:
         return []
     if setting.order == "YMD" and re.fullmatch(r"\d\d", before) and re.fullmatch(r"\d\d", after):
         day, year = int(after), before
-    return [_completed(year.lstrip("'") or None, month, day, setting)]
+    return [completed(year.lstrip("'") or None, month, day, setting)]
 
 
 def _day_number(text: str) -> int | None:
     return int(text) if re.fullmatch(r"\d\d?", text) else ordinal(text)
 
 
-def _completed(year: str | None, month: int, day: int | None, setting: Setting) -> Period | None:
+def completed(year: str | None, month: int, day: int | None, setting: Setting) -> Period | None:
     """The reference supplies a missing year or century."""
     if year is not None and len(year) == 4:
         return period(int(year), month, day)
