@@ -2,7 +2,8 @@
 
     python benchmarks/values.py IEER_DOCS [--part working|aside] [--mistakes] [--time TEXTS]
 
-Every third story, in the order of their ids, is kept aside.
+Every third story, in the order of their ids, is kept aside. IE-ER does not label "yesterday" or "last week". Given a
+story's date, std.values resolves them to Dates, which count as false hits; in the text alone they are RelativeDates.
 """
 
 import argparse
@@ -14,6 +15,12 @@ import ruledsl
 from ruledsl.evaluate.gold import read_gold
 
 TYPES = ["Date", "Money", "Percent"]
+TIMED = {
+    "std.values": ("use std.values", {}),
+    "std.values, with a date": ("use std.values", {"date": "1987-03-10"}),
+    "amounts": ("use std.values.amount_context", {}),
+    "money and percentages": ("use std.values.money use std.values.percentages", {}),
+}
 
 
 def main() -> None:
@@ -27,8 +34,11 @@ def main() -> None:
     stories = sorted(read_gold(arguments.ieer), key=lambda story: story.id)
     gold = [story for n, story in enumerate(stories) if (n % 3 == 2) == (arguments.part == "aside")]
     rules = ruledsl.compile("use std.values")
-    results = [rules.process(story.as_document()) for story in gold]
-    systems = {"std.values": results, "std.values, without relative dates": [absolute(each) for each in results]}
+    results = [rules.process(ruledsl.Document(story.id, story.text)) for story in gold]
+    systems = {
+        "std.values, the text alone": results,
+        "std.values, with each story's date": [rules.process(story.as_document()) for story in gold],
+    }
     if find_spec("en_core_web_sm"):
         systems["en_core_web_sm"] = spacy_results(gold)
 
@@ -42,18 +52,15 @@ def main() -> None:
         for each in ruledsl.score(results, gold, types=TYPES).mistakes:
             print(each.kind, each.type, " ".join(f"{each.before[-30:]}[{each.text}]{each.after[:30]}".split()))
     for path in arguments.time:
-        print(f"\n{path}: {tokens_a_second(read_texts(path, 3000)):,.0f} tokens a second")
+        texts = read_texts(path, 3000)
+        print(f"\n{path}, tokens a second:")
+        for name, (source, metadata) in TIMED.items():
+            print_row([name, f"{tokens_a_second(source, texts, metadata):,.0f}"])
 
 
 def record(id, text, spans):
     annotations = [{"type": kind, "start": start, "end": end} for kind, start, end in spans]
     return {"id": id, "text": text, "annotations": annotations}
-
-
-def absolute(result):
-    """IE-ER does not label "yesterday" or "last week" as dates."""
-    spans = [(each.type, each.start, each.end) for each in result.annotations if not each.features.get("relative")]
-    return record(result.id, result.text, spans)
 
 
 def spacy_results(gold):
@@ -66,11 +73,13 @@ def spacy_results(gold):
     ]
 
 
-def tokens_a_second(texts):
+def tokens_a_second(source, texts, metadata):
     counter = ruledsl.compile("phase count { rule token: Token -> Seen }")
     tokens = sum(len(counter.extract(text).annotations) for text in texts)
     seconds, _ = first_pass(
-        lambda: ruledsl.compile("use std.values"), lambda rules: [rules.extract(text) for text in texts], repeats=1
+        lambda: ruledsl.compile(source),
+        lambda rules: [rules.extract(text, metadata=metadata) for text in texts],
+        repeats=3,
     )
     return tokens / seconds
 

@@ -62,3 +62,16 @@ def test_a_weekday_follows_the_tense(rules, today, days, tense):
 @pytest.mark.parametrize("unit", ["a.", "a@", "http://a/(", "www.", "+1 ", "tel 1 ", "1-", "one ", "May "])
 def test_a_long_repeat_hides_nothing(rules, unit):
     assert ("Email", "ana@example.org", "ana@example.org") in found(rules, unit * 2000 + " or ana@example.org")
+
+
+AMOUNTS = "In 1987 the twenty-second lot of 2000 tonnes made about $2.5 million, or 5-10 pct more, in 14 sales."
+
+
+def test_a_part_finds_its_own_types_as_the_whole_does(rules):
+    part = ruledsl.compile("use std.values.money use std.values.percentages")
+    assert found(part, AMOUNTS) == [each for each in found(rules, AMOUNTS) if each[0] in ("Money", "Percent")] != []
+
+
+@pytest.mark.parametrize("part", ["money", "percentages", "amount_context"])
+def test_using_a_part_first_does_not_change_the_whole(rules, part):
+    assert found(ruledsl.compile(f"use std.values.{part} use std.values"), AMOUNTS) == found(rules, AMOUNTS)
