@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import ruledsl
+from ruledsl.functions.date_values import date_value, month_day
 
 DAYS = st.dates(datetime.date(1900, 1, 1), datetime.date(2049, 12, 31))
 
@@ -75,3 +76,10 @@ def test_a_part_finds_its_own_types_as_the_whole_does(rules):
 @pytest.mark.parametrize("part", ["money", "percentages", "amount_context"])
 def test_using_a_part_first_does_not_change_the_whole(rules, part):
     assert found(ruledsl.compile(f"use std.values.{part} use std.values"), AMOUNTS) == found(rules, AMOUNTS)
+
+
+@given(DAYS, st.none() | DAYS, st.sampled_from(["%B %d", "%d %b", "%b. %d"]), st.sampled_from([None, "past", "future"]))
+def test_a_plain_month_and_day_is_read_as_any_other_date_is(day, today, form, leaning):
+    written, reference = day.strftime(form), today and today.isoformat()
+    for function in (date_value, month_day):
+        assert function(written, reference, leaning) == function(f"the {written}", reference, leaning)
