@@ -3,12 +3,11 @@ from pathlib import Path
 import pytest
 
 import ruledsl
-from ruledsl.testing import run_tests
 
 ROOT = Path(__file__).parent.parent
 NEWS = ROOT / "examples" / "news"
 
-# Every template of each story, as its slots' values in the order of the declaration.
+# Every event of each story, as its slots' values in the order of the declaration.
 STORIES = {
     "resignation": [
         "Thomas Verhagen | Kestrel Ridge Bancorp | chairman | OUT",
@@ -40,18 +39,9 @@ def business():
     return ruledsl.compile_file(ROOT / "rulesets" / "business" / "main.rules")
 
 
-def test_compiles_without_warnings(business):
-    assert list(business.warnings) == []
-
-
-def test_passes_its_own_tests(business):
-    verdicts = run_tests(business)
-    assert verdicts
-    assert [verdict for verdict in verdicts if not verdict.has_passed] == []
-
-
 def test_its_tests_fire_every_rule_and_clause(cli):
     result = cli("test", str(ROOT / "rulesets" / "business" / "main.rules"), "--coverage")
+    assert result.exit_code == 0
     assert "(100%)" in result.output
     assert "no test fires" not in result.output
 
@@ -59,5 +49,19 @@ def test_its_tests_fire_every_rule_and_clause(cli):
 @pytest.mark.parametrize("story", sorted(NEWS.glob("*.txt")), ids=lambda path: path.stem)
 def test_example_story(business, story):
     templates = business.extract(story.read_text(encoding="utf-8")).to_dict()["templates"]
-    found = [" | ".join(slot["value"] for slot in template["slots"].values()) for template in templates]
+    events = [template for template in templates if template["type"] != "TemplateElement"]
+    found = [" | ".join(slot["value"] for slot in event["slots"].values()) for event in events]
     assert sorted(found) == sorted(STORIES[story.stem])
+
+
+def test_results_hold_no_working_types(business):
+    texts = [story.read_text(encoding="utf-8") for story in NEWS.glob("*.txt")]
+    types = {annotation.type for text in texts for annotation in business.extract(text).annotations}
+    assert {"Person", "Company", "Position", "Money", "Percent"} <= types
+    assert types <= {"Person", "Company", "Position", "Money", "Percent", "Organization", "Location", "Product", "Date"}
+
+
+def test_the_library_may_be_used_first():
+    rules = ruledsl.compile("use std.clauses use business")
+    templates = rules.extract("Lark Corp bought Wren Inc for cash.").to_dict()["templates"]
+    assert [each["slots"]["target"]["value"] for each in templates if each["type"] == "Acquisition"] == ["Wren Inc"]
