@@ -83,14 +83,15 @@ class Found:
         self._distances = vec[i64]()  # by hit, if any is loose
 
     def list_of(self, hit: i64) -> i64:
-        return self.trie.entry_lists[self.hits.entries[hit]]
+        return self.hits.lists[hit]
 
     def features_of(self, hit: i64) -> dict[str, object]:
         return self.entries.features_of(self.hits.entries[hit], self._distances[hit] if len(self._distances) else 0)
 
     def admit(self, loose: list[LooseHit]) -> None:
         """Merge these of its loose hits with the exact ones, which come last among those of one extent."""
-        exact, hits, distances = self.exact, Hits(), vec[i64]()
+        room = len(self.exact.entries) + len(loose)
+        exact, hits, distances = self.exact, Hits(room), vec[i64](capacity=room)
         taken: i64 = 0
         for index in range(i64(len(exact.entries)) + 1):
             is_past_end = index == len(exact.entries)
@@ -98,11 +99,11 @@ class Found:
                 hit = loose[taken]
                 if not is_past_end and _extent(hit.first, hit.last) > _extent(exact.firsts[index], exact.lasts[index]):
                     break
-                hits.add(hit.first, hit.last, hit.entry)
+                hits.add(hit.first, hit.last, hit.entry, self.trie.entry_lists[hit.entry])
                 distances = append(distances, hit.cost // EDIT)
                 taken += 1
             if not is_past_end:
-                hits.add(exact.firsts[index], exact.lasts[index], exact.entries[index])
+                hits.add(exact.firsts[index], exact.lasts[index], exact.entries[index], exact.lists[index])
                 distances = append(distances, 0)
         self.hits, self._distances = hits, distances
 
@@ -122,8 +123,8 @@ def settle(founds: list[Found], gazetteers: list[Gazetteer]) -> None:
         for index in range(i64(len(exact.entries))):
             rivals = ranks.get(_extent(exact.firsts[index], exact.lasts[index]))
             if rivals is not None:
-                rivals[found.trie.entry_lists[exact.entries[index]]] = 0
-    for found in founds:
+                rivals[exact.lists[index]] = 0
+    for found in [each for each in founds if each.loose]:
         found.admit([hit for hit in found.loose if _is_unbeaten(hit, found, ranks, gazetteers)])
 
 

@@ -20,6 +20,8 @@ from ruledsl.text.folding import collapse, fold, join_key, number_value, tidy_nu
 
 _LARGEST_EXACT: Final = 10**18
 _CHARACTERS_A_STEP: Final = 2
+_MOST_RESULTS: Final = 5_000
+_LONGEST_KEPT: Final = 60
 
 
 @final
@@ -239,18 +241,32 @@ class Evaluator:
     def _call(self, call: Operation, values: list[object]) -> object:
         if call.kind == kinds.HOST:
             return None if None in values else self._call_host(call.name, values)
-        builtin = BUILTINS[call.name]
-        taken: tuple[str, ...] = builtin.kinds
         arguments: list[object] = []
+        may_recur = True
         for index, value in enumerate(values):
-            kind = taken[min(index, len(taken) - 1)]
+            kind = call.argument_kinds[index]
             argument = value if kind == "any" else self.number(value) if kind == "number" else self.text(value)
-            if kind == "regex" and isinstance(argument, str):
-                argument = regex_argument(argument, self.culprit, self.document.budget.limits)
-            if argument is None and not builtin.takes_absent:
+            if argument is None and not call.takes_absent:
                 return None
+            may_recur = may_recur and _is_small(argument)
             arguments.append(argument)
-        function: Callable[..., object] = builtin.function  # `first` can give a span, and compiled code checks types
+        if not may_recur:
+            return self._call_builtin(call, arguments)
+        key, known = (call.name, *arguments), self.operations.results
+        result = known.get(key, known)
+        if result is known:
+            if len(known) > _MOST_RESULTS:
+                known.clear()
+            result = self._call_builtin(call, arguments)
+            if isinstance(result, (float, bool)) or _is_small(result):
+                known[key] = result
+        return result
+
+    def _call_builtin(self, call: Operation, arguments: list[object]) -> object:
+        for index, argument in enumerate(arguments):
+            if call.argument_kinds[index] == "regex" and isinstance(argument, str):
+                arguments[index] = regex_argument(argument, self.culprit, self.document.budget.limits)
+        function: Callable[..., object] = BUILTINS[call.name].function  # compiled code checks types
         result = function(*arguments)
         if isinstance(result, str):  # text can double at each call
             self.document.budget.spend(len(result) // _CHARACTERS_A_STEP, self.culprit)
@@ -279,6 +295,11 @@ def as_scalar(value: object) -> object:
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
     return value if isinstance(value, (str, int)) else None
+
+
+def _is_small(value: object) -> bool:
+    """Whether it is cheap to keep, and equals nothing of another type, as 1.0 and True do."""
+    return value is None or type(value) is int or (isinstance(value, str) and len(value) <= _LONGEST_KEPT)
 
 
 def _with_evidence(value: object, evidence: Span | None) -> object:

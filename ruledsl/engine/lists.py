@@ -85,7 +85,7 @@ class Lists:
             return False
         founds = [_found_at(found.entries, tokens, first, last) for found in self.found]
         settle(founds, self._gazetteers)
-        return any(found.trie.entry_lists[entry] == list_id for found in founds for entry in found.hits.entries)
+        return any(list_id in found.hits.lists for found in founds)
 
 
 def _with_loose_hits(entries: EntrySet, tokens: Tokens, exact: Hits) -> Found:

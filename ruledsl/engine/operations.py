@@ -6,6 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ruledsl.functions import BUILTINS
 from ruledsl.program import expressions as code
 
 VARIABLE: Final = 0
@@ -34,6 +35,8 @@ class Operation:
         self.index = index  # of a variable, capture, list or type
         self.operands = [operation_of(part) for part in parts]
         self.constant: object = None
+        self.argument_kinds: list[str] = [BUILTINS[name].kind_of(n) for n in range(len(parts)) if kind == BUILTIN]
+        self.takes_absent: bool = kind == BUILTIN and BUILTINS[name].takes_absent
 
 
 def operation_of(expression: code.Expression) -> Operation:
@@ -72,6 +75,7 @@ class Operations:
     """Converts each expression of a program when it is first evaluated."""
 
     def __init__(self) -> None:
+        self.results: dict[object, object] = {}  # of built-in functions, by name and arguments
         self._by_identity: dict[int, Operation] = {}
         self._kept: list[object] = []  # so that no identity is used again
 

@@ -109,7 +109,7 @@ class Runner:
         return cached > _MOST_CACHED
 
     def _trim_caches(self) -> None:
-        if len(self._lexicon.texts) > _MOST_WORDS or self._lexicon.character_count() > _MOST_WORD_CHARACTERS:
+        if len(self._lexicon.texts) > _MOST_WORDS or self._lexicon.character_count > _MOST_WORD_CHARACTERS:
             self._lexicon = Lexicon()
         total: i64 = 0
         for each in self._passes:

@@ -132,7 +132,7 @@ class History:
             for row in match.captures.rows(names, self.document.budget, match.name):
                 if isinstance(action, AddEntry):
                     self.evaluator.capture_counts = match.captures.counts
-                    if entry := entry_of(self.evaluator, action, row):
+                    if entry := entry_of(self.evaluator.value(action.value, row), self.evaluator):
                         tokens, first, last = entry
                         self._adders.setdefault((action.list_id, *map(tokens.key, range(first, last))), match)
                     continue

@@ -22,18 +22,18 @@ class EntryFinder:
         self._lexicon: Lexicon | None = None
         # Four numbers a word: its symbol, the node from which longer entries go on, and its range in `_singles`.
         self._words = vec[i32]()
-        self._singles = vec[i32]()  # the entries of one token
+        self._singles = vec[i32]()  # the entries of one token, each with its list
 
     def find(self, tokens: Tokens) -> Hits:
-        hits, trie = Hits(), self._trie
+        hits, trie = Hits(tokens.count if self._trie.names else 0), self._trie
         if not trie.names:
             return hits
         self._learn_words(tokens)
         words, known, singles = tokens.words, self._words, self._singles
         for first in range(tokens.count):
             row = 4 * words[first]
-            for single in range(i64(known[row + 2]), i64(known[row + 3])):
-                hits.add(first, first + 1, i64(singles[single]))
+            for single in range(i64(known[row + 2]), i64(known[row + 3]), 2):
+                hits.add(first, first + 1, i64(singles[single]), i64(singles[single + 1]))
             node, last = i64(known[row + 1]), first + 1
             while node != ABSENT and last < tokens.count and i64(known[4 * words[last]]) != ABSENT:
                 node = trie.children.get(node, i64(known[4 * words[last]]))
@@ -58,8 +58,8 @@ class EntryFinder:
                 if node != ABSENT:
                     own = Hits()
                     self._trie.collect(node, tokens, token, token + 1, own)
-                    for entry in own.entries:
-                        self._singles = append(self._singles, i32(entry))
+                    for hit in range(i64(len(own.entries))):
+                        self._singles = append(append(self._singles, i32(own.entries[hit])), i32(own.lists[hit]))
                 self._words[row + 3] = i32(len(self._singles))
 
 

@@ -17,6 +17,7 @@ _PLAIN_FORMS: Final = str.maketrans(
 
 # Normalizing is quadratic in a run of marks. Unicode's stream-safe format has this bound too.
 _MOST_MARKS: Final = 30
+_EXACT_DIGITS: Final = 15
 
 # Past 300 digits a float overflows, and the text is an identifier anyway.
 _NUMBER: Final = re.compile(
@@ -64,11 +65,18 @@ def join_key(text: str) -> str:
 
 def number_value(text: str) -> int | float | None:
     """The value of a well-formed number such as `1,250.75`. `2.1.3` and `5,2020` have none."""
+    if not text or text[0].isalpha():
+        return None
+    if len(text) < 300 and text.isdecimal():
+        return int(text)
     number = _NUMBER.fullmatch(text)
     if number is None:
         return None
     digits = text.replace(",", "")
-    return tidy_number(float(digits)) if number.group(1) else int(digits)
+    if not number.group(1):
+        return int(digits)
+    value = float(digits)
+    return value if len(digits) <= _EXACT_DIGITS and not value.is_integer() else tidy_number(value)
 
 
 def tidy_number(number: float) -> int | float:

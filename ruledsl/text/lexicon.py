@@ -3,7 +3,7 @@
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i64
 
 from ruledsl.text.characters import APOSTROPHE, DIGIT, IDEOGRAPH, LETTER, MARK, kind_of
 from ruledsl.text.folding import caseless, fold
@@ -31,6 +31,8 @@ _TERMINATORS: Final = ".!?\u2026\u3002\uff01\uff1f"
 _EMPTY: Final = -1
 # Differs between processes, so that no text can be prepared to collide.
 _SEED: Final[i64] = hash("ruledsl") & 0xFFFFFFFF
+_SPREAD: Final[i64] = (hash("lexicon") & 0x1FFFFFFF) | 0x20000001
+_MOST_PACKED: Final = 8
 
 
 @final
@@ -43,25 +45,32 @@ class Lexicon:
         self.keys: list[str] = []  # folded and caseless
         self.shapes = vec[i64]()
         self.key_marks = vec[i64]()
-        self._hashes = vec[i64]()
-        self._codes = vec[i32]()
-        self._code_starts = vec[i64]([0])
-        self._slots = vec[i64]([_EMPTY] * 256)
+        self.character_count: i64 = 0
+        self._slots = vec[i64]([_EMPTY] * 256)  # pairs of a signature and its word
 
     def word_at(self, text: str, start: i64, end: i64) -> i64:
-        mixed = _SEED
-        for offset in range(start, end):
-            mixed = ((mixed ^ ord(text[offset])) * 16777619) & 0xFFFFFFFF
-        mixed ^= mixed >> 15
-        mask: i64 = len(self._slots) - 1
-        slot = mixed & mask
-        while True:
-            word = self._slots[slot]
-            if word == _EMPTY:
-                return self._add(text[start:end], mixed, slot)
-            if self._hashes[word] == mixed and self._spells(word, text, start, end):
-                return word
-            slot = (slot + 1) & mask
+        """A short ASCII word is its own signature, so most lookups read one place in memory."""
+        signature: i64 = 0
+        bits: i64 = 0
+        if end - start <= _MOST_PACKED:
+            for offset in range(start, end):
+                code: i64 = ord(text[offset])
+                signature, bits = (signature << 7) | (code & 127), bits | code
+        is_exact = signature != 0 and bits < 128
+        if is_exact:
+            signature = signature * 16 + end - start
+        else:
+            signature = _SEED
+            for offset in range(start, end):
+                signature = ((signature ^ ord(text[offset])) * 16777619) & 0xFFFFFFFF
+            signature *= 16
+        slots = self._slots
+        slot = _slot_for(signature, len(slots))
+        while slots[slot] != _EMPTY:
+            if slots[slot] == signature and (is_exact or self._spells(slots[slot + 1], text, start, end)):
+                return slots[slot + 1]
+            slot = (slot + 2) & (len(slots) - 1)
+        return self._add(text[start:end], signature, slot)
 
     def fits_case(self, word: i64, written: str, case: i64) -> bool:
         """Whether `word` matches a written token that has the same key."""
@@ -76,19 +85,16 @@ class Lexicon:
             return ANY_CASE
         return declared
 
-    def character_count(self) -> i64:
-        return len(self._codes)
-
     def _spells(self, word: i64, text: str, start: i64, end: i64) -> bool:
-        shift = self._code_starts[word] - start
-        if self._code_starts[word + 1] - shift != end:
+        known = self.texts[word]
+        if len(known) != end - start:
             return False
         offset = start
-        while offset < end and i64(self._codes[offset + shift]) == ord(text[offset]):
+        while offset < end and ord(known[offset - start]) == ord(text[offset]):
             offset += 1
         return offset == end
 
-    def _add(self, text: str, mixed: i64, slot: i64) -> i64:
+    def _add(self, text: str, signature: i64, slot: i64) -> i64:
         word: i64 = len(self.texts)
         spelling = fold(text)
         self.texts.append(text)
@@ -97,24 +103,28 @@ class Lexicon:
         self.keys.append(spelling if key == spelling else key)
         self.key_marks = append(self.key_marks, key_mark(key))
         self.shapes = append(self.shapes, _shape_of(spelling))
-        self._hashes = append(self._hashes, mixed)
-        for character in text:
-            self._codes = append(self._codes, i32(ord(character)))
-        self._code_starts = append(self._code_starts, len(self._codes))
-        self._slots[slot] = word
-        if 2 * word > len(self._slots):
+        self.character_count += len(text)
+        self._slots[slot] = signature
+        self._slots[slot + 1] = word
+        if 3 * word > len(self._slots):
             self._grow()
         return word
 
     def _grow(self) -> None:
-        slots = vec[i64]([_EMPTY] * (4 * len(self._slots)))
-        mask: i64 = len(slots) - 1
-        for word in range(i64(len(self._hashes))):
-            slot = self._hashes[word] & mask
-            while slots[slot] != _EMPTY:
-                slot = (slot + 1) & mask
-            slots[slot] = word
+        old, slots = self._slots, vec[i64]([_EMPTY] * (4 * len(self._slots)))
+        for used in range(i64(0), i64(len(old)), 2):
+            if old[used] != _EMPTY:
+                slot = _slot_for(old[used], len(slots))
+                while slots[slot] != _EMPTY:
+                    slot = (slot + 2) & (len(slots) - 1)
+                slots[slot] = old[used]
+                slots[slot + 1] = old[used + 1]
         self._slots = slots
+
+
+def _slot_for(signature: i64, size: i64) -> i64:
+    mixed = (signature >> 30) * _SPREAD + ((signature & 0x3FFFFFFF) ^ (_SEED >> 2)) * 0x2545F491
+    return ((mixed >> 22) ^ (mixed >> 3)) & (size - 2)
 
 
 def key_mark(key: str) -> i64:

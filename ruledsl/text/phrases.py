@@ -22,12 +22,14 @@ _CASES: Final = 4
 class Hits:
     """Entries found in a text: by first token, then shorter first, then the later entry first."""
 
-    def __init__(self) -> None:
-        self.firsts = vec[i64]()
-        self.lasts = vec[i64]()  # exclusive
-        self.entries = vec[i64]()
+    def __init__(self, room: i64 = 0) -> None:
+        self.firsts = vec[i64](capacity=room)
+        self.lasts = vec[i64](capacity=room)  # exclusive
+        self.entries = vec[i64](capacity=room)
+        self.lists = vec[i64](capacity=room)
 
-    def add(self, first: i64, last: i64, entry: i64) -> None:
+    def add(self, first: i64, last: i64, entry: i64, list_id: i64) -> None:
+        self.lists = append(self.lists, list_id)
         self.firsts = append(self.firsts, first)
         self.lasts = append(self.lasts, last)
         self.entries = append(self.entries, entry)
@@ -84,7 +86,7 @@ class PhraseTrie:
         entry = self._last_entries[node]
         while entry != ABSENT:
             if self._fits_case(entry, tokens, first):
-                hits.add(first, last, entry)
+                hits.add(first, last, entry, self.entry_lists[entry])
             entry = self._earlier_entries[entry]
 
     def find_at(self, tokens: Tokens, first: i64, last: i64) -> Hits:
@@ -100,7 +102,7 @@ class PhraseTrie:
         return hits
 
     def holds(self, tokens: Tokens, first: i64, last: i64, list_id: i64) -> bool:
-        return any(self.entry_lists[entry] == list_id for entry in self.find_at(tokens, first, last).entries)
+        return list_id in self.find_at(tokens, first, last).lists
 
     def symbols_in(self, lists: list[bool]) -> list[int]:
         """Those of the keys that the entries of the marked lists are made of."""

@@ -23,11 +23,12 @@ _WHOLE_MATCH: Final = -1
 
 @final
 class _Marking:
-    """An action that annotates, which is by far the commonest, in the form that is quickest to carry out."""
+    """An action that makes an annotation or an entry, which are the commonest, in a form that is quick to carry out."""
 
-    def __init__(self, action: Annotate) -> None:
-        self.type_id: i64 = action.type
-        self.capture: i64 = _WHOLE_MATCH if action.capture is None else action.capture
+    def __init__(self, action: Annotate | AddEntry) -> None:
+        self.entry = operation_of(action.value) if isinstance(action, AddEntry) else None
+        self.kind: i64 = action.list_id if isinstance(action, AddEntry) else action.type
+        self.capture: i64 = _WHOLE_MATCH if isinstance(action, AddEntry) or action.capture is None else action.capture
         self.names = [name for name, _ in action.features]
         self.values = [operation_of(value) for _, value in action.features]
 
@@ -44,7 +45,9 @@ class ReadyRule:
         self.members = [list(capture.members) for capture in rule.captures]
         self.conditions = [(condition, variables_of(condition)) for condition in rule.conditions]
         self.actions = [(action, _names_in(action, program)) for action in rule.actions]
-        self.markings = [_Marking(action) if isinstance(action, Annotate) else None for action in rule.actions]
+        self.markings = [
+            _Marking(action) if isinstance(action, (Annotate, AddEntry)) else None for action in rule.actions
+        ]
         watched = {name for _, names in self.conditions for name in names}
         watched.update([p.capture for c in rule.conditions for p in walk(c) if isinstance(p, CaptureCount)])
         watched.update([turn for turn, members in enumerate(self.members) if not watched.isdisjoint(members)])
@@ -81,14 +84,14 @@ class Effects:
         self._evaluator.capture_counts = match.captures.counts
         for index, marking in enumerate(match.rule.markings):
             if marking is not None and match.captures.is_flat:
-                self._annotate(marking, match.captures.bindings, match)
+                self._mark(marking, match.captures.bindings, match)
                 continue
             action, names = match.rule.actions[index]
             for row in match.captures.rows(names, self._document.budget, match.name):
                 if marking is None:
                     self._perform(action, names, row, match)
                 else:
-                    self._annotate(marking, row, match)
+                    self._mark(marking, row, match)
         if self._groups:
             self._groups = {}
 
@@ -103,12 +106,18 @@ class Effects:
             document.lists.add(tokens, first, last, list_id, document.program.gazetteers[list_id].case, features, key)
         document.lists.refresh()
 
-    def _annotate(self, marking: _Marking, row: list[object], match: Match) -> None:
+    def _mark(self, marking: _Marking, row: list[object], match: Match) -> None:
         document = self._document
+        if marking.entry is not None:
+            entry = entry_of(self._evaluator.run(marking.entry, row), self._evaluator)
+            if entry is not None:
+                self._entries.append((entry, marking.kind, self._features(marking.names, marking.values, row)))
+                document.budget.spend(entry[2] - entry[1], match.name)
+            return
         on = document.span(match.first, match.last) if marking.capture == _WHOLE_MATCH else row[marking.capture]
         if isinstance(on, Span):
             features = self._features(marking.names, marking.values, row)
-            self.annotations.append(Span(on.start, on.end, on.first, on.last, marking.type_id, features, match))
+            self.annotations.append(Span(on.start, on.end, on.first, on.last, marking.kind, features, match))
             document.budget.count_annotations(len(self.annotations) + len(document.annotations), match.name)
 
     def _perform(self, action: Action, names: list[int], row: list[object], match: Match) -> None:
@@ -119,13 +128,6 @@ class Effects:
                 document.add_fact(action.relation, values, match)
         elif isinstance(action, NewTemplate):
             self._start_template(action, names, row, match, False)
-        elif isinstance(action, AddEntry):
-            entry = entry_of(self._evaluator, action, row)
-            if entry is not None:
-                operations = [self._evaluator.operations.of(value) for _, value in action.features]
-                features = self._features([name for name, _ in action.features], operations, row)
-                self._entries.append((entry, action.list_id, features))
-                document.budget.spend(entry[2] - entry[1], match.name)
         elif isinstance(action, Link):
             mention, target = row[action.mention], self._evaluator.value(action.target, row)
             if isinstance(mention, Span) and isinstance(target, Span):
@@ -181,9 +183,11 @@ class Effects:
         return self._groups[grouping].get(tuple([row[name] for name in fixed]), [])
 
 
-def entry_of(evaluator: Evaluator, action: AddEntry, row: list[object]) -> tuple[Tokens, int, int] | None:
+def entry_of(value: object, evaluator: Evaluator) -> tuple[Tokens, int, int] | None:
     """The tokens that `add` makes an entry of."""
-    value, tokens = evaluator.value(action.value, row), evaluator.document.tokens
+    tokens = evaluator.document.tokens
+    if value is None:
+        return None
     if isinstance(value, Span):
         return tokens, value.first, value.last
     tokens = tokenize(evaluator.text(value) or "", tokens.lexicon)

@@ -31,6 +31,7 @@ from ruledsl.program.program import Program
 from ruledsl.text.tokenizer import LINE_GAP, NO_GAP
 
 NO_EDGE: Final = -1
+_USUAL_EDGES: Final = 56  # as many as Python's quick allocator has room for
 
 
 @final
@@ -45,14 +46,15 @@ class Lattice:
         self.position_classes = vec[i64]([EMPTY] * (count + 1))
         self.edge_from = vec[i64]([NO_EDGE] * (count + 1))
         self.edge_to = self.edge_from[:] if has_edges else self.edge_from
-        self.next_from = vec[i64]()
-        self.next_to = vec[i64]()
-        self.firsts = vec[i64]()
-        self.lasts = vec[i64]()
-        self.edge_classes = vec[i64]()
+        room = _USUAL_EDGES if has_edges else 0
+        self.next_from = vec[i64](capacity=room)
+        self.next_to = vec[i64](capacity=room)
+        self.firsts = vec[i64](capacity=room)
+        self.lasts = vec[i64](capacity=room)
+        self.edge_classes = vec[i64](capacity=room)
         self.inside_classes = vec[i64]()  # by position, if the phase has such tests
         self._sources: list[Span | Found | None] = []
-        self._hits = vec[i64]()
+        self._hits = vec[i64](capacity=room)
         self._classes = classes
         self._is_parallel = is_parallel  # by type
 
@@ -124,6 +126,7 @@ class LatticeBuilder:
             elif isinstance(test, AnchorTest):
                 self._anchors[test.anchor] = classes.intern([test_id])
                 self._has_positions = True
+        self._is_tested = vec[bool]([each.has_conditions or each.plain_class != EMPTY for each in self._by_list])
         self._needs: NeedChecker | None = None
         if phase.needs is not None:
             self._needs = NeedChecker(phase.needs, phase.tests, self._words.slow_tests(), program, classes)
@@ -183,7 +186,9 @@ class LatticeBuilder:
             hits = found.hits
             low = lower_bound(hits.firsts, 0, len(hits.firsts), first)
             for hit in range(lower_bound(hits.firsts, low, len(hits.firsts), last) - 1, low - 1, -1):
-                tests = self._by_list[found.list_of(hit)]
+                if not self._is_tested[hits.lists[hit]]:
+                    continue
+                tests = self._by_list[hits.lists[hit]]
                 edge_class = tests.plain_class
                 if tests.has_conditions:
                     edge_class = tests.classify(entry_span(lattice.document, found, hit), lattice.tester, self._classes)

@@ -63,10 +63,10 @@ class NeedChecker:
         offered: i64 = 0
         if self._needs_lists:
             for found in document.lists.found:
-                firsts = found.hits.firsts
+                firsts, lists = found.hits.firsts, found.hits.lists
                 hit = lower_bound(firsts, 0, len(firsts), first)
                 while hit < len(firsts) and firsts[hit] < last:
-                    offered |= self._by_list[found.list_of(hit)]
+                    offered |= self._by_list[lists[hit]]
                     hit += 1
         if self._needs_types:
             for index in range(document.annotations_before(first), document.annotations_before(last)):

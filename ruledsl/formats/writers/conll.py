@@ -72,7 +72,7 @@ class ConllWriter(Writer):
 
     def _tokens(self, text: str) -> tuple[list[str], list[int], list[int], list[int]]:
         """Their lines, starts and ends; and the first of each sentence, then their count."""
-        if _words.lexicon.character_count() > _MOST_CHARACTERS:
+        if _words.lexicon.character_count > _MOST_CHARACTERS:
             _words.forget()
         self._splitter = self._splitter or SentenceSplitter(self.program.sentence_words)
         tokens, known = tokenize(text, _words.lexicon), _words.lines
