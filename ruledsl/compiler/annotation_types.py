@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ruledsl.compiler.modules import is_prelude
 from ruledsl.compiler.symbols import BUILT_IN_PATTERNS, Symbols, a_kind
 from ruledsl.diagnostics import Label, Location, Report
@@ -10,7 +12,9 @@ from ruledsl.syntax import tree
 
 
 class AnnotationTypes:
-    def __init__(self, statements: list[tree.Statement], symbols: Symbols, report: Report) -> None:
+    def __init__(
+        self, statements: list[tree.Statement], symbols: Symbols, report: Report, is_relation: Callable[[str], bool]
+    ) -> None:
         self.inputs = {each.names[0].text for each in symbols.all_of(tree.Input)}
         self.ids = {name: index for index, name in enumerate(sorted(self.inputs))}
         self.available = set(self.inputs)
@@ -23,8 +27,11 @@ class AnnotationTypes:
                 if not is_prelude(phase.at.source):
                     self._first_made.setdefault(name.text, name.at)
         self._names = list(self.ids)
-        self._hidden = self._existing([each for each in statements if isinstance(each, tree.Hidden)])
-        self._parallel = self._existing([each for each in statements if isinstance(each, tree.Parallel)])
+        hidden = [name for each in statements if isinstance(each, tree.Hidden) for name in each.names]
+        self._hidden = self._existing([name for name in hidden if self.exists(name.text) or not is_relation(name.text)])
+        self._parallel = self._existing(
+            [name for each in statements if isinstance(each, tree.Parallel) for name in each.names]
+        )
 
     def finish_phase(self, phase: tree.Phase) -> None:
         """A disabled rule counts too, so that the rules which build on it still compile."""
@@ -61,8 +68,8 @@ class AnnotationTypes:
             AnnotationType(name, name in self.inputs, name in self._hidden, name in self._parallel) for name in self.ids
         ]
 
-    def _existing(self, statements: list[tree.Hidden | tree.Parallel]) -> set[str]:
-        return {name.text for each in statements for name in each.names if self.require(name, True) is not None}
+    def _existing(self, names: list[tree.Name]) -> set[str]:
+        return {name.text for name in names if self.require(name, True) is not None}
 
     def _made_by(self, phase: tree.Phase) -> list[tree.Name]:
         names = [action.record.name for rule in phase.rules for action in rule.actions if isinstance(action, tree.Make)]

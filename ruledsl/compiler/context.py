@@ -26,10 +26,10 @@ class Context:
         self.limits = limits
         self.symbols = Symbols(statements, report)
         self.features = FeatureUses()
-        self.types = AnnotationTypes(statements, self.symbols, report)
+        self.relations = Relations(statements, store, report)
+        self.types = AnnotationTypes(statements, self.symbols, report, self.relations.is_asserted)
         self.gazetteers = Gazetteers(self.symbols, store, report)
         self.templates = Templates(self.symbols, self.types, report)
-        self.relations = Relations(statements, store, report)
         self.state_count = 0
 
     def name_of_source(self, test: SpanTest) -> str:

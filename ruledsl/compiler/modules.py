@@ -24,6 +24,7 @@ class Modules:
         self._store = store
         self._report = report
         self._seen: set[str] = set()
+        self._uses: dict[str, list[tuple[str, tree.Name | None]]] = {}  # by file: each that it uses, and the gate
 
     @property
     def is_complete(self) -> bool:
@@ -33,19 +34,34 @@ class Modules:
     def statements(self, main: Source) -> list[tree.Statement]:
         statements: list[tree.Statement] = []
         self.own_files.add(main.name)
-        open_files: list[tuple[Source, Iterator[tree.Statement], tree.Name | None]] = [(main, self._parsed(main), None)]
+        open_files = [(main, self._parsed(main))]
         while open_files:
             statement = next(open_files[-1][1], None)
             if statement is None:
                 open_files.pop()
-            elif isinstance(statement, tree.Phase):
-                statements.append(replace(statement, gates=tuple(gate for _, _, gate in open_files if gate)))
             elif not isinstance(statement, tree.Use):
                 statements.append(statement)
-            elif used := self._used(statement, [source for source, _, _ in open_files]):
-                open_files.append((used, self._parsed(used), statement.gate))
+            elif used := self._used(statement, [source for source, _ in open_files]):
+                open_files.append((used, self._parsed(used)))
+        gates = self._gates(main.name)
+        statements = [
+            replace(each, gates=gates[each.at.source.name]) if isinstance(each, tree.Phase) else each
+            for each in statements
+        ]
         preludes = [SENTENCE_PRELUDE, *[COREF_PRELUDE] * any(isinstance(each, tree.Coref) for each in statements)]
         return [each for name in preludes for each in self._parsed(self._store.source(name))] + statements
+
+    def _gates(self, main: str) -> dict[str, tuple[tree.Name, ...]]:
+        """By file: the types after `where` in the ways that it is used, or none if one of those ways has none."""
+        found: dict[str, dict[str, tree.Name | None]] = {}
+        pending: list[tuple[str, tree.Name | None]] = [(main, None)]
+        while pending:
+            name, gate = pending.pop()
+            key = gate.text if gate else ""
+            if key not in found.setdefault(name, {}):
+                found[name][key] = gate
+                pending += [(used, own or gate) for used, own in reversed(self._uses.get(name, []))]
+        return {name: () if "" in gates else tuple(filter(None, gates.values())) for name, gates in found.items()}
 
     def _parsed(self, source: Source) -> Iterator[tree.Statement]:
         self._seen.add(source.name)
@@ -76,6 +92,7 @@ class Modules:
                 use.at,
                 "move what they share into a file that both use",
             )
+        self._uses.setdefault(use.at.source.name, []).append((name, use.gate))
         if name in self._seen:
             return None
         used = read_named(self._store, name, use.at, self._report)

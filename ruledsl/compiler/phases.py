@@ -42,12 +42,18 @@ def compile_phase(phase: tree.Phase, context: Context) -> Phase:
                 rules.append(rule)
                 patterns.append(pattern)
     mode, scope = _mode(phase, context), _scope(phase, context)
-    gates = [context.types.require(gate) or 0 for gate in phase.gates]
+    gates = _gates(phase, context)
     patterns = [] if context.report.error_count else patterns
     tests, automata = build_automata(patterns)
     return Phase(
         phase.name.text, place_of(phase.at), mode, scope, gates, rules, tests, automata, needs_of(patterns, tests)
     )
+
+
+def _gates(phase: tree.Phase, context: Context) -> list[int]:
+    """A later `use` may name a type that is made only after the phase, which must then run everywhere."""
+    gates = [context.types.require(gate, anywhere=number > 0) or 0 for number, gate in enumerate(phase.gates)]
+    return sorted(set(gates)) if all(gate.text in context.types.available for gate in phase.gates) else []
 
 
 def _mode(phase: tree.Phase, context: Context) -> Mode:

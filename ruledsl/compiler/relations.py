@@ -17,6 +17,7 @@ class Relations:
         self._report = report
         self._ids: dict[str, tuple[int, Location]] = {}
         self._asserted: set[str] = set()
+        self._hidden = {name.text for each in statements if isinstance(each, tree.Hidden) for name in each.names}
         for statement in statements:
             if isinstance(statement, tree.Facts):
                 self._asserted.add(statement.name.text)
@@ -36,7 +37,7 @@ class Relations:
     def id_of(self, name: tree.Name, arity: int) -> int:
         if name.text not in self._ids:
             self._ids[name.text] = len(self.relations), name.at
-            self.relations.append(Relation(name.text, arity, []))
+            self.relations.append(Relation(name.text, arity, [], name.text in self._hidden))
         relation, first = self._ids[name.text]
         expected = self.relations[relation].arity
         if arity != expected:

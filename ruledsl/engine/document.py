@@ -80,15 +80,13 @@ class Document:
                 high = middle
         return low
 
-    def sentences_holding(self, type_id: i64) -> vec[i64]:
-        """For each sentence, and for the end: how many annotations of the type begin before it."""
+    def sentences_holding(self, types: list[int]) -> vec[i64]:
+        """For each sentence, and for the end: how many annotations of the types begin before it."""
         counts = vec[i64]([0] * len(self.sentences))
-        sentence: i64 = 0
-        for span in self.annotations:
-            if span.type_id == type_id:
-                while self.sentences[sentence] <= span.first:
-                    sentence += 1
-                counts[sentence] += 1
+        for type_id in vec[i64](types):
+            for span in self.annotations:
+                if span.type_id == type_id:
+                    counts[self.sentence_of(span.first) + 1] += 1
         for sentence in range(i64(1), len(counts)):
             counts[sentence] += counts[sentence - 1]
         return counts

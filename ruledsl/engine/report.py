@@ -72,6 +72,8 @@ class Reporter:
         facts: list[results.Fact] = []
         seen: set[object] = set()
         for fact in document.facts:
+            if relations[fact.relation].is_hidden:
+                continue
             keys = [self._key(value) for value in fact.values]
             signature = (fact.relation, *keys)
             if signature not in seen:

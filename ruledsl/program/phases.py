@@ -149,7 +149,7 @@ class Phase(Node, frozen=True):
     place: Place
     mode: Mode
     scope: Unit | Index  # or an annotation type
-    gates: list[Index]  # it runs only in sentences that hold an annotation of each of these types
+    gates: list[Index]  # if there are any, it runs only in sentences that hold an annotation of one of these types
     rules: list[Rule]
     tests: list[Test]
     automata: list[Automaton]

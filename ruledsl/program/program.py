@@ -51,6 +51,7 @@ class Relation(Node, frozen=True):
     name: str
     arity: Index
     background: list[tuple[Scalar, ...]]
+    is_hidden: bool = False
 
 
 class Slot(Node, frozen=True):

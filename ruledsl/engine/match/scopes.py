@@ -8,14 +8,14 @@ from ruledsl.text.tokenizer import LINE_GAP, PARAGRAPH_GAP
 def scopes_of(phase: Phase, document: Document) -> list[tuple[int, int]]:
     """The first and last position of each."""
     scopes = _all_scopes(phase.scope, document)
-    for gate in phase.gates:
-        holders = document.sentences_holding(gate)
-        scopes = [
-            (first, last)
-            for first, last in scopes
-            if holders[document.sentence_of(last - 1) + 1] > holders[document.sentence_of(first)]
-        ]
-    return scopes
+    if not phase.gates:
+        return scopes
+    holders = document.sentences_holding(phase.gates)
+    return [
+        (first, last)
+        for first, last in scopes
+        if holders[document.sentence_of(last - 1) + 1] > holders[document.sentence_of(first)]
+    ]
 
 
 def _all_scopes(scope: str | int, document: Document) -> list[tuple[int, int]]:
