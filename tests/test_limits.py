@@ -1,5 +1,9 @@
 """Each limit refuses by name, and can be raised."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 import ruledsl
@@ -69,3 +73,12 @@ def test_where_pays_for_the_text_that_it_reads():
 def test_a_bad_limit_is_refused(limits):
     with pytest.raises(ruledsl.UsageError, match="bad limit"):
         ruledsl.compile(phase("Word -> X"), limits=limits)
+
+
+def test_a_long_chain_of_annotations_is_freed_without_harm():
+    """Python frees deep structures through a list that it keeps in the collector's header of each object."""
+    phases = " ".join(f"phase p{n} {{ rule r: a:T{n} -> T{n + 1}{{a}}, remove a }}" for n in range(80))
+    source = f"phase start {{ rule r: Word -> T0 }} {phases}"
+    script = f"import ruledsl; print(len(ruledsl.compile({source!r}).extract('a b').annotations))"
+    environment = os.environ | {"PYTHONMALLOC": "debug"}
+    assert subprocess.check_output([sys.executable, "-P", "-c", script], env=environment, text=True) == "2\n"

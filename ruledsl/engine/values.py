@@ -8,14 +8,12 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 UNTYPED: Final = -1
 NO_FEATURES: Final[dict[str, object]] = {}
 
 
-# These are made by the million and point only to older things, so the cycle collector need not visit them.
-@mypyc_attr(acyclic=True)
 class Origin:
     """What made something: a rule's match, a clause, coreference or the caller."""
 
@@ -25,7 +23,6 @@ class Origin:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Span:
     """A stretch of text, in characters (`start`, `end`) and tokens (`first`, `last`; exclusive).
 
@@ -45,7 +42,6 @@ class Span:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Sourced:
     """A scalar computed from a span, which stays its evidence."""
 

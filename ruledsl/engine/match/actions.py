@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i64
 
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.captures import Captures
@@ -56,7 +56,6 @@ class ReadyRule:
 
 
 @final
-@mypyc_attr(acyclic=True)
 class Match(Origin):
     def __init__(self, rule: ReadyRule, first: i64, last: i64, captures: Captures) -> None:
         super().__init__(rule.name, rule.rank)
