@@ -62,13 +62,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", help="any INPUT of `ruledsl run`")
     parser.add_argument("--part", choices=["speed", "memory"], nargs="+", default=["speed", "memory"])
+    parser.add_argument("--rules", default="std.names", help="a shipped ruleset, to run as well as the one rule")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     texts = read_texts(options.corpus)
     with tempfile.TemporaryDirectory() as name:
-        light, heavy, corpus = (Path(name, each) for each in ("one rule", "business", "corpus.jsonl"))
+        light, heavy, corpus = (Path(name, each) for each in ("one rule", options.rules, "corpus.jsonl"))
         ruledsl.compile(ONE_RULE).save(light)
-        ruledsl.load("business").save(heavy)
+        ruledsl.load(options.rules).save(heavy)
         if "speed" in options.part:
             print_header("Rules", "Documents", "API, s", "`run`, s", "Share", "`--jobs 2`, s", "Speed-up")
             lines = [line for line in chain.from_iterable(map(str.splitlines, texts)) if line.strip()]

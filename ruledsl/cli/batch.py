@@ -67,9 +67,8 @@ class Batch:
     def to_file(self, output: Path, form: str, resumes: bool) -> None:
         """`form` stands for all the options that shape the output. It is left as it was if every document fails."""
         check_file(self._writer, output)
-        if (
-            not isinstance(self._writer, PackedWriter) and output.exists() and not output.is_file()
-        ):  # a device or a pipe
+        is_device_or_pipe = output.exists() and not output.is_file()
+        if is_device_or_pipe and not isinstance(self._writer, PackedWriter):
             write_file(self._writer, self._pieces(), output)
             return
         with open_journal(output) as journal:

@@ -139,8 +139,13 @@ class LatticeBuilder:
     def enter_scope(self, lattice: Lattice, first: i64, last: i64, may_give_up: bool) -> bool:
         """Fill the lattice there. With `may_give_up`, stop with False as soon as it is plain that no rule can match."""
         needs, edge_count = self._needs if may_give_up else None, len(lattice.firsts)
+        spans: i64 = 0 if needs is None else needs.offered_by_spans(lattice.document, first, last)
+        if needs is not None and not needs.are_met(spans | needs.any_token):
+            return False
         self._words.classify(lattice.tester.evaluator, lattice.token_classes, first, last)
-        if needs is not None and not needs.may_be_met(lattice.token_classes, lattice.document, first, last):
+        if needs is not None and not needs.are_met(
+            spans | needs.slow | needs.offered_by_classes(lattice.token_classes, first, last)
+        ):
             return False
         self._words.refine(lattice.tester.evaluator, lattice.token_classes, first, last)
         if self._has_lists:

@@ -21,6 +21,7 @@ class NeedChecker:
         self._by_test = vec[i64](needs.by_test)
         self._by_rule = vec[i64](needs.by_rule)
         self._classes = classes
+        self.any_token: i64 = 0  # all that tokens could offer
         self._by_class = vec[i64]()
         self._by_list = vec[i64]([0] * len(program.gazetteers))
         self._by_type = vec[i64]([0] * len(program.types))
@@ -28,16 +29,13 @@ class NeedChecker:
             if isinstance(test, SpanTest):
                 by_source = self._by_list if test.is_list else self._by_type
                 by_source[test.source] |= self._by_test[test_id]
-        self._slow: i64 = 0
+            else:
+                self.any_token |= self._by_test[test_id]
+        self.slow: i64 = 0  # what they could offer by the tests that depend on more than the word
         for test_id in slow:
-            self._slow |= self._by_test[test_id]
+            self.slow |= self._by_test[test_id]
         self._needs_lists = any(self._by_list)
         self._needs_types = any(self._by_type)
-
-    def may_be_met(self, token_classes: vec[i64], document: Document, first: i64, last: i64) -> bool:
-        """As if everything passed the tests that are too slow to try in every scope."""
-        offered = self._slow | self.offered_by_classes(token_classes, first, last)
-        return self.are_met(offered) or self.are_met(offered | self._offered_by_spans(document, first, last))
 
     def are_met(self, offered: i64) -> bool:
         for needed in self._by_rule:
@@ -59,7 +57,8 @@ class NeedChecker:
             offered |= by_class[classes[index]]
         return offered
 
-    def _offered_by_spans(self, document: Document, first: i64, last: i64) -> i64:
+    def offered_by_spans(self, document: Document, first: i64, last: i64) -> i64:
+        """As if they all passed their feature tests."""
         offered: i64 = 0
         if self._needs_lists:
             for found in document.lists.found:

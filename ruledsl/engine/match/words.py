@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import extend, vec
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from ruledsl.engine.budget import Budget
 from ruledsl.engine.evaluator import Evaluator
@@ -66,7 +66,7 @@ class WordClassifier:
         self._reading_classes = PairMap()
         self._by_token = _Conditions()
         self._shape_classes = vec[i64]([_UNKNOWN] * SHAPE_COUNT)
-        self._word_classes = vec[i64]()
+        self._word_classes = vec[i32]()
         self._lexicon: Lexicon | None = None  # whose words those are
 
     def add_literal(self, test_id: int, test: LiteralTest) -> None:
@@ -85,17 +85,17 @@ class WordClassifier:
     def classify(self, evaluator: Evaluator, classes: vec[i64], first: i64, last: i64) -> None:
         tokens = evaluator.document.tokens
         if tokens.lexicon is not self._lexicon:
-            self._lexicon, self._word_classes, self._reading_classes = tokens.lexicon, vec[i64](), PairMap()
+            self._lexicon, self._word_classes, self._reading_classes = tokens.lexicon, vec[i32](), PairMap()
         missing = len(tokens.lexicon.texts) - len(self._word_classes)
         if missing:
-            self._word_classes = extend(self._word_classes, vec[i64]([_UNKNOWN] * missing))
+            self._word_classes = extend(self._word_classes, vec[i32]([_UNKNOWN] * missing))
         word_classes, words = self._word_classes, tokens.words
         for token in range(first, last):
             word = words[token]
             if word_classes[word] == _UNKNOWN:
                 word_class = self._classify_word(tokens.lexicon, word, evaluator.document.budget)
-                word_classes[word] = self._with_passed(word_class, self._by_word, token, evaluator)
-            classes[token] = word_classes[word]
+                word_classes[word] = i32(self._with_passed(word_class, self._by_word, token, evaluator))
+            classes[token] = i64(word_classes[word])
 
     def slow_tests(self) -> list[int]:
         """Those that `classify` leaves to `refine`."""

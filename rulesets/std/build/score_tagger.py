@@ -1,4 +1,4 @@
-"""Scores the tagger on a treebank's sentences, through a ruleset. Each word is judged by the token in which it starts."""
+"""Scores the tagger on a treebank, through a ruleset. Each word is judged by the token in which it starts."""
 
 import argparse
 from bisect import bisect_right
