@@ -126,7 +126,7 @@ class Probe:
         self._size = len(automaton.kinds)
         self._scan = _add_stopping_copy(automaton, self._start, automaton.arguments[any_token])
         document = evaluator.document
-        probing = replace(phase, rules=[], tests=tests, automata=automata)
+        probing = replace(phase, rules=[], tests=tests, automata=automata, needs=None)
         self.replay = Replay(PhaseRunner(probing, document.program, 0, document.budget.limits), evaluator)
 
     def attempts(self, scope: tuple[int, int]) -> Iterator[Attempt]:
