@@ -96,7 +96,7 @@ def _occurrences(phrase: str, text: str) -> list[tuple[int, int]]:
 
 def _candidates(expected: Expected, run: Run) -> list[_Candidate]:
     if expected.kind == "fact":
-        facts = [fact for fact in run.result.facts if fact.relation == expected.name]
+        facts = [fact for fact in run.reporter.facts(True) if fact.relation == expected.name]
         return [_Candidate(spelled(fact), _fact_differences(expected, fact)) for fact in facts]
     if expected.kind == "template":
         templates = [template for template in run.result.templates if template.type == expected.name]

@@ -197,3 +197,10 @@ def test_a_closed_pipe_ends_quietly(project):
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
     assert process.returncode == 0
+
+
+def test_a_test_sees_hidden_facts(cli):
+    rules = 'hidden seen  phase p { rule r: n:Number -> seen(n) }  test "t" { text "7"  expect %s seen("7") }'
+    for denial, exit_code in (("", 0), ("no", 1)):
+        write("a.rules", rules % denial)
+        assert cli("test", "a.rules").exit_code == exit_code

@@ -34,7 +34,7 @@ class Reporter:
             self._number_templates()
         if document.facts or self.template_ids:
             self._find_first_spellings()
-            result.facts = self._facts()
+            result.facts = self.facts(False)
             for template, template_id in self.template_ids.items():
                 slots = self._slots(template, [template.type_id])
                 result.templates.append(results.Template(self._type_of(template).name, template_id, slots))
@@ -66,13 +66,14 @@ class Reporter:
             entities.append(results.Entity(type_name, name, mentions))
         return sorted(entities, key=lambda entity: entity.mentions[0])
 
-    def _facts(self) -> list[results.Fact]:
+    def facts(self, with_hidden: bool) -> list[results.Fact]:
+        """Once `result` has settled their spellings."""
         document = self._document
         relations = document.program.relations
         facts: list[results.Fact] = []
         seen: set[object] = set()
         for fact in document.facts:
-            if relations[fact.relation].is_hidden:
+            if relations[fact.relation].is_hidden and not with_hidden:
                 continue
             keys = [self._key(value) for value in fact.values]
             signature = (fact.relation, *keys)

@@ -95,9 +95,6 @@ class SetTable:
         self._ids.put(mixed, rivals, len(self.offsets) - 2)
         return len(self.offsets) - 2
 
-    def items(self, set_id: i64) -> list[int]:
-        return [self.member(index) for index in range(self.offsets[set_id], self.offsets[set_id + 1])]
-
     def copy_into(self, buffer: Buffer, set_id: i64) -> None:
         buffer.size = 0
         for index in range(self.offsets[set_id], self.offsets[set_id + 1]):

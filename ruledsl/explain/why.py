@@ -126,7 +126,8 @@ class _Choice:
         seen: set[object] = set()
         for fact in self._document.facts:
             signature = (fact.relation, *map(self._document.key, fact.values))
-            is_wanted = self._wants(self._program.relations[fact.relation].name)
+            relation = self._program.relations[fact.relation]
+            is_wanted = self._wants(relation.name) and (bool(self._subjects) or not relation.is_hidden)
             if is_wanted and signature not in seen and self._region.touches(*map(place_of, fact.values)):
                 seen.add(signature)
                 yield fact
