@@ -67,7 +67,9 @@ def main() -> None:
     options = parser.parse_args()
     texts = read_texts(options.corpus)
     with tempfile.TemporaryDirectory() as name:
-        light, heavy, corpus = (Path(name, each) for each in ("one rule", options.rules, "corpus.jsonl"))
+        light, heavy, corpus = (
+            Path(name, each) for each in ("one rule.rulec", f"{options.rules}.rulec", "corpus.jsonl")
+        )
         ruledsl.compile(ONE_RULE).save(light)
         ruledsl.load(options.rules).save(heavy)
         if "speed" in options.part:
@@ -76,12 +78,12 @@ def main() -> None:
             jobs = [(heavy, texts, 20_000, "stories"), (light, texts, 100_000, "stories")]
             for rules, source, count, noun in [*jobs, (light, lines, 500_000, "single lines")]:
                 write_corpus(corpus, islice(cycle(source), count))
-                print_row([rules.name, f"{count:,} {noun}", *speed_row(rules, corpus, options.repeats)])
+                print_row([rules.stem, f"{count:,} {noun}", *speed_row(rules, corpus, options.repeats)])
         if "memory" in options.part:
             print_header("Rules", "10,000 documents, MB", "1,000,000, MB", "Growth")
             for rules in (light, heavy):
                 small, large = (run(rules, write_corpus(corpus, ever_new(texts, n)), 1, 1)[1] for n in (10**4, 10**6))
-                print_row([rules.name, small, large, f"{large / small - 1:.0%}"])
+                print_row([rules.stem, small, large, f"{large / small - 1:.0%}"])
 
 
 if __name__ == "__main__":
