@@ -362,3 +362,11 @@ def test_an_expectation_that_could_never_fail_passes_and_is_pointed_out(expectat
 def test_a_shared_expectation_needs_its_text_in_one_document_only():
     source = TESTED + 'test "t" { expect no Person "bill" text "a bill" text "a note" }'
     assert idle_expectations(ruledsl.compile(source)) == []
+
+
+def test_diff_leaves_out_hidden_facts(cli):
+    rules = "hidden seen  phase p {{ rule r: n:Number -> seen(n), {}(n) }}"
+    for name in ("old", "new"):
+        Path(f"{name}.rules").write_text(rules.format(name))
+    shown = cli("diff", "old.rules", "new.rules", "-", stdin="7").stdout
+    assert ('old("7")' in shown, 'new("7")' in shown, "seen" in shown) == (True, True, False)

@@ -39,7 +39,8 @@ def _facts(run: Run) -> Iterator[Finding]:
     templates = dict(zip(run.reporter.template_ids, run.result.templates, strict=True))
     firsts: dict[object, values.Fact] = {}  # as the result has them
     for made in document.facts:
-        firsts.setdefault((made.relation, *map(document.key, made.values)), made)
+        if not document.program.relations[made.relation].is_hidden:
+            firsts.setdefault((made.relation, *map(document.key, made.values)), made)
     for made, fact in zip(firsts.values(), run.result.facts, strict=True):
         # A template's id changes whenever an earlier one comes or goes, so it is known by its slots.
         held = [templates.get(each.survivor()) if isinstance(each, values.Template) else None for each in made.values]
