@@ -15,7 +15,8 @@ Outcome = TypeVar("Outcome")
 Item: TypeAlias = Document | DocumentError | Unread
 _Batch: TypeAlias = list[Item]
 
-_BATCH_CHARACTERS = 100_000
+_LEAST_BATCH, _MOST_BATCH = 100_000, 300_000  # characters
+_SHARE_OF_A_BATCH = 50
 _LEAST_DOCUMENT_COST = 200
 _UNREAD_COST = 12_000
 _MOST_JOBS = 1024
@@ -46,15 +47,16 @@ def _attempt(task: Callable[[Document], Outcome], document: Item) -> Outcome | D
 
 
 def _batches(documents: Iterable[Item]) -> Iterator[_Batch]:
+    """They grow with the run: large ones cost less to hand over, and small ones leave no worker idle at the end."""
     batch: _Batch = []
-    size = 0
+    size = total = 0
     for document in documents:
         batch.append(document)
         size += _LEAST_DOCUMENT_COST + (len(document.text) if isinstance(document, Document) else 0)
         size += _UNREAD_COST * isinstance(document, Unread)
-        if size >= _BATCH_CHARACTERS:
+        if size >= _LEAST_BATCH and size >= min(total // _SHARE_OF_A_BATCH, _MOST_BATCH):
             yield batch
-            batch, size = [], 0
+            batch, size, total = [], 0, total + size
     if batch:
         yield batch
 
