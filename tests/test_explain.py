@@ -60,8 +60,8 @@ def test_snapshot(name, cli):
 def test_every_result_of_a_real_ruleset_is_explained_and_none_changes(file):
     rules, text = ruledsl.compile_file(ROOT / file), (ROOT / REAL[file]).read_text(encoding="utf-8")
     result, program = rules.extract(text), rules.program
-    names = [each.name for each in (*program.templates, *program.relations)]
-    names += [each.name for each in program.types if not each.is_hidden]
+    names = [each.name for each in program.templates]
+    names += [each.name for each in (*program.relations, *program.types) if not each.is_hidden]
     found = rules.explain(text, names, depth=100).found
     kinds = ["template"] * len(result.templates) + ["fact"] * len(result.facts)
     assert [each.kind for each in found] == kinds + ["annotation"] * len(result.annotations)
