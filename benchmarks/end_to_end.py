@@ -7,11 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from measure import first_pass, print_header, print_row, process_cost, read_texts
+from measure import count_tokens, first_pass, print_header, print_row, process_cost, read_texts
 
 import ruledsl
-from ruledsl.text.lexicon import Lexicon
-from ruledsl.text.tokenizer import tokenize
 
 PEER = """
 import gzip, json, sys, spacy
@@ -35,8 +33,8 @@ def main() -> None:
     options = parser.parse_args()
     import spacy
 
-    texts, rules, lexicon = read_texts(options.corpus), ruledsl.load(options.rules), Lexicon()
-    tokens = sum(tokenize(text, lexicon).count for text in texts)
+    texts, rules = read_texts(options.corpus), ruledsl.load(options.rules)
+    tokens = count_tokens(texts)
     print(f"{len(texts):,} documents, {tokens:,} tokens, spaCy {spacy.about.__version__}")
     print_header("Job", "Seconds", "Peak MB", "spaCy, seconds", "Ratio")
     with tempfile.TemporaryDirectory() as folder:

@@ -5,20 +5,13 @@ from collections import deque
 from functools import partial
 
 import spacy
-from measure import first_pass, print_header, print_row, read_texts
+from measure import count_tokens, first_pass, print_header, print_row, read_texts
 
 import ruledsl
 from ruledsl.shipped import shipped_names
-from ruledsl.text.lexicon import Lexicon
-from ruledsl.text.tokenizer import tokenize
 
 TAGS_ALONE = 'phase tags { rule rare: Token{tag = "UH"} -> Interjection }'
 PEER_DOCUMENTS = 400  # its speed does not change with more
-
-
-def count_tokens(texts: list[str]) -> int:
-    lexicon = Lexicon()
-    return sum(tokenize(text, lexicon).count for text in texts)
 
 
 def main() -> None:

@@ -12,6 +12,8 @@ from typing import TypeVar
 
 import ruledsl
 from ruledsl.formats.inputs import find_inputs, read_documents
+from ruledsl.text.lexicon import Lexicon
+from ruledsl.text.tokenizer import tokenize
 
 Subject = TypeVar("Subject")
 Outcome = TypeVar("Outcome")
@@ -31,6 +33,11 @@ def read_texts(path: str, most: int | None = None) -> list[str]:
             sys.exit(str(document))
         texts.append(document.text)
     return texts
+
+
+def count_tokens(texts: list[str]) -> int:
+    lexicon = Lexicon()
+    return sum(tokenize(text, lexicon).count for text in texts)
 
 
 def first_pass(load: Callable[[], Subject], run: Callable[[Subject], Outcome], repeats: int) -> tuple[float, Outcome]:
