@@ -18,3 +18,17 @@ def test_a_released_file_passes_its_own_tests(later_formats, monkeypatch):
     assert [verdict.has_passed for verdict in run_tests(rules)] == [True]
     [job] = rules.extract("Wren Ltd. named Imani Cole chief engineer.").templates
     assert job.slots["person"].value == "Imani Cole"
+
+
+def test_a_released_file_with_a_coref_stage_gives_its_results():
+    rules = ruledsl.load(RELEASED.with_name("coref-0.2.0.rulec"))
+    assert [verdict.has_passed for verdict in run_tests(rules)] == [True]
+    result = rules.extract(
+        "Lark Estates lets a flat to Ana Ruiz. She pays the lessor. Ana Ruiz left. Rain fell. Snow fell. "
+        "She pays the owner."
+    )
+    assert [(each.type, each.name, each.mentions) for each in result.entities] == [
+        ("Landlord", "Lark Estates", [(0, 12), (47, 57), (105, 114)]),
+        ("Tenant", "Ana Ruiz", [(28, 36), (38, 41), (59, 67)]),
+    ]
+    assert [(fact.relation, fact.args) for fact in result.facts] == [("mentions", ["Ana Ruiz", "Lark Estates"])]
