@@ -1,4 +1,4 @@
-"""Reads the names, and the frequencies of ordinary words, from WordNet 3.0's database files."""
+"""Reads the nouns, the names and the frequencies of words from WordNet 3.0's database files."""
 
 import re
 from collections import Counter
@@ -18,6 +18,8 @@ class Synset(NamedTuple):
     words: list[str]
     parents: list[str]
     is_instance: bool
+    wholes: list[str]  # what it is a part of
+    has_topic: bool  # it belongs to a field, such as law or chemistry
 
     @property
     def names(self) -> list[str]:
@@ -46,7 +48,26 @@ def _read_synsets(path: Path) -> Iterator[tuple[str, Synset]]:
         words = [word.partition("(")[0].replace("_", " ") for word in fields[4:last_word:2]]
         pointers = list(zip(fields[last_word + 1 :: 4], fields[last_word + 2 :: 4], strict=False))
         parents = [target for symbol, target in pointers if symbol in ("@", "@i")]
-        yield fields[0], Synset(int(fields[1]), words, parents, any(symbol == "@i" for symbol, _ in pointers))
+        wholes = [target for symbol, target in pointers if symbol == "#p"]
+        symbols = {symbol for symbol, _ in pointers}
+        yield fields[0], Synset(int(fields[1]), words, parents, "@i" in symbols, wholes, ";c" in symbols)
+
+
+def read_noun_senses(folder: Path) -> dict[str, dict[str, int]]:
+    """Each noun's synsets, commonest first, with how often it was tagged in each."""
+    tagged = {}
+    for line in (folder / "cntlist.rev").read_text(encoding="utf-8").splitlines():
+        key, rank, count = line.split()
+        word, _, place = key.partition("%")
+        if place.startswith("1"):
+            tagged[word, int(rank)] = int(count)
+    senses = {}
+    for line in (folder / "index.noun").read_text(encoding="utf-8").splitlines():
+        if not line.startswith(" "):
+            word, *fields = line.split()
+            offsets = fields[-int(fields[1]) :]
+            senses[word] = {offset: tagged.get((word, rank), 0) for rank, offset in enumerate(offsets, 1)}
+    return senses
 
 
 def _read_uses(folder: Path) -> Counter[str]:
