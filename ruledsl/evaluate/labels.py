@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from typing import TypeAlias
+
 import msgspec
 
 from ruledsl.documents import Document, InputAnnotation
 from ruledsl.results import Fill, Result, Scalar, fills_of
+
+Extent: TypeAlias = tuple[int, int]  # a start and an exclusive end, in code points
+Chain: TypeAlias = list[Extent]  # mentions that corefer
 
 
 class LabelledSpan(msgspec.Struct, gc=False):
@@ -43,6 +48,14 @@ class LabelledTemplate(msgspec.Struct):
     rule: str = ""  # in results
 
 
+class JudgedPair(msgspec.Struct, frozen=True):
+    """A label of gold that says only whether one pronoun stands for one name."""
+
+    pronoun: Extent
+    name: Extent
+    corefers: bool
+
+
 class Labelled(msgspec.Struct):
     """None means that the format says nothing of that part, and an empty list that there is nothing to find."""
 
@@ -54,6 +67,10 @@ class Labelled(msgspec.Struct):
     place: str = ""  # the file, and the line if it holds several documents
     zones: list[InputAnnotation] = []  # the headline and so on: input for the rules, and not scored
     omits_empty: bool = False  # its format lists no document in which there is nothing to find
+    chains: list[Chain] | None = None  # each in the order of the text
+    pairs: list[JudgedPair] | None = None
+    tokens: list[Extent] | None = None  # in formats that put chains on a token a line
+    is_result: bool = False  # rules made it, so it has every entity, even one that is mentioned once
 
     def as_document(self) -> Document:
         """What the rules are run on. It holds none of the labels."""
@@ -66,7 +83,8 @@ def labelled_result(result: Result, text: str | None = None, place: str = "") ->
         for it in result.annotations
     ]
     templates = [_template(each.type, each.slots) for each in result.templates]
-    return Labelled(result.id, text, spans, templates, place=place)
+    chains = [list(each.mentions) for each in result.entities]
+    return Labelled(result.id, text, spans, templates, place=place, chains=chains, is_result=True)
 
 
 def _template(kind: str, slots: dict[str, Fill | list[Fill]]) -> LabelledTemplate:

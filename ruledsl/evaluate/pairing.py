@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol, TypeVar
 import msgspec
 
 from ruledsl.errors import DocumentError, UsageError
-from ruledsl.evaluate.labels import Labelled, LabelledSpan
+from ruledsl.evaluate.labels import Extent, Labelled, LabelledSpan
 from ruledsl.wording import counted
 
 Note = Callable[[str], object]
@@ -148,3 +148,11 @@ def _moved(found: Labelled, text: str) -> Labelled:
 
 def _squeezed(text: str) -> str:
     return "".join(text.split())
+
+
+def on_tokens(document: Labelled, text: str | None, tokens: list[Extent]) -> Labelled:
+    """With its chains on the same tokens of another text, which may space or spell them differently."""
+    pairs = list(zip(document.tokens or (), tokens, strict=True))
+    starts, ends = {old[0]: new[0] for old, new in reversed(pairs)}, {old[1]: new[1] for old, new in pairs}
+    chains = [[(starts[start], ends[end]) for start, end in chain] for chain in document.chains or ()]
+    return msgspec.structs.replace(document, text=text, tokens=tokens, chains=chains)

@@ -28,7 +28,8 @@ def read_brat(file: GoldFile, text: str) -> Iterator[Labelled]:
     is_ours = os.path.exists(os.path.join(os.path.dirname(file.path), ".ruledsl-written")) or bool(made_up)
     labels = [span for span in spans.values() if not (is_ours and span.type == _EVIDENCE)]
     document_id = unquote(file.source.id) if is_ours else file.source.id
-    yield Labelled(document_id, text, labels, rest.templates(text, spans), place=file.source.place)
+    templates = rest.templates(text, spans)
+    yield Labelled(document_id, text, labels, templates, place=file.source.place, chains=rest.chains(spans))
 
 
 class _Misplaced(Exception):  # noqa: N818

@@ -1,4 +1,4 @@
-"""brat's relations and events, as templates."""
+"""brat's relations and events, as templates, and its coreference as chains."""
 
 from __future__ import annotations
 
@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 import msgspec
 
+from ruledsl.evaluate.gold.chains import linked_chains
 from ruledsl.evaluate.gold.file import GoldFile
-from ruledsl.evaluate.labels import LabelledFill, LabelledSpan, LabelledTemplate, Value
+from ruledsl.evaluate.labels import Chain, LabelledFill, LabelledSpan, LabelledTemplate, Value
 from ruledsl.results import Scalar
+
+_IDENTITY = re.compile(r"co[-_]?ref\w*|equiv\w*|alias|same[-_]?as|ident(?:ity)?|anaphor\w*", re.IGNORECASE)
 
 
 class Link(NamedTuple):
@@ -24,11 +27,12 @@ class Link(NamedTuple):
 
 
 class Links:
-    """All of an `.ann` file but its spans. Equivalences and links to a database are passed over."""
+    """All of an `.ann` file but its spans. Links to a database are passed over."""
 
     def __init__(self, file: GoldFile, lines: list[tuple[int, str]]) -> None:
         self._file = file
         self.links: dict[str, Link] = {}
+        self._identities: list[list[str]] = []  # the ids that each line says are one thing
         self.attributes: dict[str, dict[str, Scalar]] = {}
         self.notes: dict[str, dict[str, Scalar | list[Scalar]]] = {}  # `--format brat` keeps values in JSON notes
         for number, line in lines:
@@ -37,6 +41,10 @@ class Links:
                 self.attributes.setdefault(words[1], {})[words[0]] = " ".join(words[2:]) or True
             elif name[0] in "RE" and words and all(":" in word for word in words[1:]):
                 self._add_link(number, name, words)
+                if name[0] == "R" and _IDENTITY.fullmatch(words[0]):
+                    self._identities.append([target for _, target in self.links[name].arguments])
+            elif name[0] == "*" and words and _IDENTITY.fullmatch(words[0]):
+                self._identities.append(words[1:])
             elif name[0] == "#":
                 self._add_note(line)
             elif name[0] not in "TN*":
@@ -61,6 +69,11 @@ class Links:
                 if value != str(self.notes.get(name, {}).get(slot)).replace(" ", "_"):
                     slots[slot] = [LabelledFill([Value(value)])]
         return list(templates.values())
+
+    def chains(self, spans: Mapping[str, LabelledSpan]) -> list[Chain]:
+        groups = [[name for name in names if name in spans] for names in self._identities]
+        mentions = {name: (spans[name].start, spans[name].end) for names in groups for name in names}
+        return linked_chains(mentions, [(names[0], name) for names in groups for name in names[1:]])
 
     def _add_link(self, line: int, name: str, words: list[str]) -> None:
         if name in self.links:

@@ -8,9 +8,20 @@ import re
 from collections.abc import Iterator, Mapping, Set
 
 from ruledsl.errors import DocumentError
+from ruledsl.evaluate.gold.chains import linked_chains
 from ruledsl.evaluate.gold.file import GoldFile
-from ruledsl.evaluate.gold.inline_tags import DOC, FORMATTING, MUC_TAGS, STRUCTURE, Tag, all_tags, label_names
-from ruledsl.evaluate.labels import Labelled, LabelledSpan
+from ruledsl.evaluate.gold.inline_tags import (
+    COREF,
+    DOC,
+    FORMATTING,
+    MUC_TAGS,
+    STRUCTURE,
+    Tag,
+    all_tags,
+    label_names,
+    label_tags,
+)
+from ruledsl.evaluate.labels import Chain, Extent, Labelled, LabelledSpan
 from ruledsl.formats.decoding import decode
 from ruledsl.formats.readers.sgml import read_tagged_sgml
 from ruledsl.formats.readers.sgml_fields import attributes_in
@@ -41,6 +52,7 @@ def _records(file: GoldFile, data: bytes, markup: str, tags: list[Tag]) -> Itera
         records.append(each)
     names = {mark.name for each in records for mark in each.tags} - no_labels
     _pairs(file, markup, tags, MUC_TAGS | names)  # that reader passes over a broken tag
+    has_chains = _has_chains(file, markup, tags)
     for each in records:
         document = each.document
         spans = [
@@ -49,7 +61,12 @@ def _records(file: GoldFile, data: bytes, markup: str, tags: list[Tag]) -> Itera
             if mark.name not in no_labels
         ]
         metadata, zones = dict(document.metadata), list(document.annotations)
-        yield Labelled(document.id, document.text, _in_order(spans), None, metadata, document.place, zones)
+        labelled = Labelled(document.id, document.text, _in_order(spans), None, metadata, document.place, zones)
+        if has_chains:
+            marks = [mark for mark in each.tags if mark.name == "coref"]
+            mentions = [_span(mark.name, mark.features, document.text, mark.start, mark.end) for mark in marks]
+            labelled.chains = _chains(file, mentions, document.place)
+        yield labelled
 
 
 def _plain(file: GoldFile, markup: str, tags: list[Tag]) -> Labelled:
@@ -70,7 +87,47 @@ def _plain(file: GoldFile, markup: str, tags: list[Tag]) -> Labelled:
         _span(start.name, attributes_in(start.attributes), text, places[start], places[end])
         for start, end in _pairs(file, markup, tags, names)
     ]
-    return Labelled(file.source.id, text, _in_order(spans), place=file.source.place)
+    labelled = Labelled(file.source.id, text, _in_order(spans), place=file.source.place)
+    if _has_chains(file, markup, tags):
+        mentions = [
+            _span(start.name, attributes_in(start.attributes), text, places[start], places[end])
+            for start, end in _pairs(file, markup, tags, {"coref"})
+        ]
+        labelled.chains = _chains(file, mentions, file.source.place)
+    return labelled
+
+
+def _has_chains(file: GoldFile, markup: str, tags: list[Tag]) -> bool:
+    """Beside other labels, broken COREF tags do not stop the reading."""
+    if not COREF.search(markup):
+        return False
+    try:
+        _pairs(file, markup, tags, {"coref"})
+    except DocumentError as error:
+        if not any(label_tags(markup, file.tags)):
+            raise
+        file.source.warn(f"{error}, so the file's chains are left out")
+        return False
+    return True
+
+
+def _chains(file: GoldFile, spans: list[LabelledSpan], place: str) -> list[Chain]:
+    """MUC's `<COREF ID="2" REF="1">`. A TYPE other than IDENT is no identity."""
+    mentions: dict[object, Extent] = {}
+    links: list[tuple[object, object]] = []
+    for span in spans:
+        features = span.features or {}
+        if "id" in features and span.start < span.end:
+            name = features["id"]
+            if name in mentions:  # some tools give every mention its chain's number
+                links.append((len(mentions), name))
+                name = len(mentions)
+            mentions[name] = span.start, span.end
+            if str(features.get("type", "ident")).lower() == "ident":
+                links += [(name, target) for target in str(features.get("ref", "")).split()]
+    if unknown := [target for _, target in links if target not in mentions]:
+        file.source.warn(f'{place}: no COREF has the ID of REF="{unknown[0]}", so that link is left out')
+    return linked_chains(mentions, [link for link in links if link[1] in mentions])
 
 
 def _pairs(file: GoldFile, markup: str, tags: list[Tag], names: Set[str]) -> list[tuple[Tag, Tag]]:

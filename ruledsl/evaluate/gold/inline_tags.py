@@ -12,6 +12,7 @@ from ruledsl.formats.readers.sgml_fields import ATTRIBUTES
 MUC_TAGS = frozenset({"enamex", "timex", "numex", "timex2", "timex3"})
 STRUCTURE = frozenset({"sentence", "paragraph", "s", "p", "coref"})
 FORMATTING = frozenset({"a", "b", "i", "u", "em", "strong", "font", "sub", "sup", "html", "head", "div", "pre"})
+COREF = re.compile(r"<COREF\s[^<>]*\bID\s*=", re.IGNORECASE)
 DOC = re.compile(rf"(?:^|>)[ \t]*<DOC{ATTRIBUTES}>", re.IGNORECASE | re.MULTILINE)
 
 _TAG = re.compile(rf"<(/|[bBeE]_(?=\w+[xX]\b))?([^\W\d][\w.-]*+){ATTRIBUTES}>")

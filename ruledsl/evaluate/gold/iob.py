@@ -10,14 +10,13 @@ from urllib.parse import unquote
 from ruledsl.errors import DocumentError
 from ruledsl.evaluate.gold.file import GoldFile, LabelError
 from ruledsl.evaluate.gold.iob_columns import Columns, checked_row, chunks, fields_of, find_columns, sample_rows
-from ruledsl.evaluate.gold.token_text import extents_in, rebuilt
+from ruledsl.evaluate.gold.token_text import SENTENCE_BREAK, extents_in, rebuilt
 from ruledsl.evaluate.labels import Labelled, LabelledSpan
 
 _NEW_DOCUMENT = re.compile(r"#\s*(?:newdoc(?:[ _]id)?|begin document|doc_id)\b\s*=?(.*)")
 _NAMED_START = re.compile(r"-DOCSTART-\s+(?!-X-|[O_-]\s)(\S+)\s+O")  # as `--format conll` writes it
 _SETTING = re.compile(r"#\s*(text|sent_id)\s*=(.*)")
 _NO_WORD = re.compile(r"\d+[-.]\d+")  # CoNLL-U's ranges and empty nodes
-_SENTENCE_BREAK = "\n\n"  # the one gap at which a sentence always ends
 _MOST_SENTENCES_UNMARKED = 200
 
 
@@ -105,5 +104,5 @@ def _labelled_text(
             if kind not in ignored:
                 spans.append(LabelledSpan(kind, offset + extents[first][0], offset + extents[last][1]))
         texts.append(text)
-        offset += len(text) + len(_SENTENCE_BREAK)
-    return _SENTENCE_BREAK.join(texts), spans
+        offset += len(text) + len(SENTENCE_BREAK)
+    return SENTENCE_BREAK.join(texts), spans

@@ -9,10 +9,11 @@ from typing import Any
 import msgspec
 
 from ruledsl.errors import DocumentError
+from ruledsl.evaluate.gold.chains import in_order
 from ruledsl.evaluate.gold.file import GoldFile, LabelError
 from ruledsl.evaluate.gold.muc4 import TEMPLATE_TYPE
 from ruledsl.evaluate.gold.offsets import check_extent
-from ruledsl.evaluate.labels import Labelled, LabelledFill, LabelledSpan, LabelledTemplate, Value
+from ruledsl.evaluate.labels import Chain, Labelled, LabelledFill, LabelledSpan, LabelledTemplate, Value
 from ruledsl.results import Result, Scalar
 
 _SHAPE = '{"id": ..., "text": ..., "annotations": [...], "templates": [...]}'
@@ -41,6 +42,12 @@ class _Record(msgspec.Struct):
     text: str | None = None
     annotations: list[_Span] | None = None
     templates: list[dict[str, Any]] | dict[str, Any] | None = None
+
+
+class _Mention(msgspec.Struct, gc=False):
+    start: int
+    end: int
+    text: str | None = None
 
 
 class _Template(msgspec.Struct):
@@ -75,11 +82,14 @@ def read_jsonl(file: GoldFile) -> Iterator[Labelled]:
         except (ValueError, RecursionError) as error:
             raise file.fault(number, f"expected one {_SHAPE} a line, and not an array or indented: {error}") from None
         document, keys = read_record(record, f"{file.source.id}-{number}", file.place(number)), list(record)
-        has_labels = has_labels or document.spans is not None or document.templates is not None
+        has_labels = has_labels or (document.spans, document.templates, document.chains) != (None, None, None)
         yield document
     if keys is not None and not has_labels:
         found = ", ".join(map(repr, keys))
-        raise DocumentError(f'{file.source.place}: no line has "annotations" or "templates"; the last has {found}')
+        raise DocumentError(
+            f'{file.source.place}: no line has "annotations" or "templates", or "entities" with "mentions"; '
+            f"the last has {found}"
+        )
 
 
 def read_record(record: Mapping[str, Any], default_id: str, place: str = "") -> Labelled:
@@ -113,7 +123,28 @@ def _document(record: dict[str, Any], default_id: str) -> Labelled:
                 document.templates.append(_template(template, parts.text))
             except (LabelError, msgspec.ValidationError) as error:
                 raise LabelError(f"template {number}: {error}") from None
+    document.chains = _chains(record.get("entities"), parts.text)
+    document.is_result = "facts" in record
     return document
+
+
+def _chains(entities: Any, text: str | None) -> list[Chain] | None:
+    """Other tools keep other things under `entities`, which are passed over."""
+    if not isinstance(entities, list):
+        return None
+    if entities and not any(isinstance(each, dict) and "mentions" in each for each in entities):
+        return None
+    chains = []
+    for number, entity in enumerate(entities, 1):
+        try:
+            items = msgspec.convert(entity["mentions"], list[tuple[int, int] | _Mention], strict=False)
+        except (TypeError, KeyError, msgspec.ValidationError):
+            raise LabelError(f'entity {number}: expected {{"mentions": [[start, end], ...]}}') from None
+        mentions = [_Mention(*each) if isinstance(each, tuple) else each for each in items]
+        for each in mentions:
+            check_extent(text, each.start, each.end, each.text, f"a mention of entity {number}")
+        chains.append(in_order((each.start, each.end) for each in mentions))
+    return [chain for chain in chains if chain]
 
 
 def _template(record: dict[str, Any], text: str | None) -> LabelledTemplate:

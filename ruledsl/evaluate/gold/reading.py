@@ -11,7 +11,10 @@ from contextlib import contextmanager
 
 from ruledsl.errors import DocumentError, UsageError, cause_of
 from ruledsl.evaluate.gold.brat import read_brat
+from ruledsl.evaluate.gold.conll2012 import read_conll2012
+from ruledsl.evaluate.gold.conllu import read_conllu
 from ruledsl.evaluate.gold.file import GoldFile
+from ruledsl.evaluate.gold.gap import read_gap
 from ruledsl.evaluate.gold.inline import read_inline
 from ruledsl.evaluate.gold.iob import read_iob
 from ruledsl.evaluate.gold.jsonl import read_jsonl
@@ -24,9 +27,18 @@ from ruledsl.formats.inputs import InputFile, Progress, find_inputs, open_input,
 from ruledsl.formats.readers.source import HEAD_BYTES, Source
 from ruledsl.limits import Limits
 
-GOLD_FORMATS = ("jsonl", "inline", "iob", "brat", "muc", "muc4")
+GOLD_FORMATS = ("jsonl", "inline", "iob", "brat", "muc", "muc4", "conll2012", "conllu", "gap")
 
-_READERS = {"jsonl": read_jsonl, "inline": read_inline, "iob": read_iob, "muc": read_muc, "muc4": read_muc4}
+_READERS = {
+    "jsonl": read_jsonl,
+    "inline": read_inline,
+    "iob": read_iob,
+    "muc": read_muc,
+    "muc4": read_muc4,
+    "conll2012": read_conll2012,
+    "conllu": read_conllu,
+    "gap": read_gap,
+}
 _KEY_FORMATS = ("muc", "muc4")  # which hold no text
 _NOT_GOLD = re.compile(r"(readme|licen[cs]e|attribution)(\.\w+)?|.*\.conf", re.IGNORECASE)
 
@@ -132,7 +144,8 @@ class _Reading:
             else:
                 raise DocumentError(
                     f"{file.place}: found no labels in it; gold is JSONL, inline tags, "
-                    "IOB columns between tabs or spaces, brat's .ann files, MUC templates or MUC-4 answer keys"
+                    "IOB columns between tabs or spaces, brat's .ann files, MUC templates, MUC-4 answer keys, "
+                    "CoNLL-2012 brackets, CoNLL-U with `Entity=`, or GAP's table"
                 )
 
     def _with_texts(self, keys: list[Labelled], files: list[InputFile]) -> Iterator[Labelled]:

@@ -6,8 +6,8 @@ import os
 import re
 from collections.abc import Set
 
-from ruledsl.evaluate.gold import muc, muc4
-from ruledsl.evaluate.gold.inline_tags import label_tags
+from ruledsl.evaluate.gold import conll2012, conllu, gap, muc, muc4
+from ruledsl.evaluate.gold.inline_tags import COREF, label_tags
 from ruledsl.evaluate.gold.iob_columns import find_columns, sample_rows
 
 _EXTENSIONS = {
@@ -32,9 +32,18 @@ def format_of(path: str, head: str, tags: Set[str]) -> str | None:
         return "muc4"
     if muc.HEADER.search(head):
         return "muc"
+    if gap.HEADER.match(head):
+        return "gap"
+    if conllu.HAS_ENTITIES.search(head):
+        return "conllu"
+    columns = find_columns(sample_rows(head.splitlines()))
+    if not (columns and columns.has_prefixes) and conll2012.is_bracketed(head):
+        return "conll2012"
     for name, extensions in _EXTENSIONS.items():
         if extension_of(path) in extensions:
             return name
-    if find_columns(sample_rows(head.splitlines())):
+    if columns:
         return "iob"
-    return "inline" if any(label_tags(head, tags)) else None
+    if extension_of(path) == ".conllu":
+        return "conllu"
+    return "inline" if COREF.search(head) or any(label_tags(head, tags)) else None

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 Extents = list[tuple[int, int]]
 
+SENTENCE_BREAK = "\n\n"  # the one gap at which a sentence always ends
+
 _TREEBANK_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _JOINS_LEFT = re.compile(r"[.,;:!?%)\]}”’»]+|''?|n['’]t|['’](?:s|d|m|re|ve|ll)|[\"'][.,;:)]+", re.IGNORECASE)
 _JOINS_RIGHT = re.compile(r"[(\[{“‘«¿¡`]+\"?")
