@@ -50,6 +50,7 @@ class Document:
         self.annotations: list[Span] = []  # by start, longer first, then by rank
         self.token_features: dict[int, dict[str, object]] = {}  # those that the caller supplied
         self.entities = Entities()
+        self.discourse: object = None  # what the stages of the latest `coref` statement share
         self.facts: list[Fact] = []
         self.templates: list[Template] = []
         self.unfit_values: i64 = 0
@@ -102,7 +103,7 @@ class Document:
         """A value as a scalar or a template. A span gives its entity's name, or else its own text."""
         if isinstance(value, Span):
             mention = self.entities.mention_at(value)
-            name = None if mention is None else mention.entity.name
+            name = None if mention is None else mention.entity.name or mention.entity.description
             return collapse(self.text_of(value if name is None else name.span))
         return scalar_of(value)
 

@@ -21,19 +21,25 @@ class Entity:
         self.mentions: list[Mention] = []
         self.name: Mention | None = None
         self.name_key: str | None = None  # a cache
+        self.description: Mention | None = None  # shown in place of a name, though it joins with no other text
         self.traits: dict[str, str] = {}  # gender, number, suffix: two entities that differ in one are not the same
 
     def agrees_with(self, traits: dict[str, str]) -> bool:
-        return all(self.traits.get(trait, value) == value for trait, value in traits.items())
+        for trait, value in traits.items():
+            if self.traits.get(trait, value) != value:
+                return False
+        return True
 
 
 @final
 class Mention:
     def __init__(self, span: Span, standing: i64, fullness: tuple[int, ...]) -> None:
         self.span = span
+        self.phrase = span  # the extent that is reported: "Ana Ruiz, who won" for the name "Ana Ruiz"
         self.standing = standing
         self.fullness = fullness
         self.entity = Entity(span.type_id)
+        self.entity.mentions.append(self)
 
     def is_better_name_than(self, other: Mention | None) -> bool:
         if other is None:
@@ -56,13 +62,16 @@ class Entities:
     def mention_at(self, span: Span) -> Mention | None:
         return self.mentions.get(span.start << 31 | span.end) if self.mentions else None
 
+    def register(self, mention: Mention, span: Span) -> None:
+        """Let the span stand for the mention, unless it stands for another."""
+        self.mentions.setdefault(span.start << 31 | span.end, mention)
+
     def add(self, span: Span, standing: i64, fullness: tuple[int, ...]) -> Mention:
         """The mention with this extent, which is new and alone in its entity unless it was known."""
         mention = self.mention_at(span)
         if mention is None:
             mention = Mention(span, standing, fullness)
-            self.mentions[span.start << 31 | span.end] = mention
-            mention.entity.mentions.append(mention)
+            self.register(mention, span)
             self._offer_name(mention.entity, mention)
         elif mention.standing == NAME == standing and fullness > mention.fullness:
             mention.fullness = fullness
@@ -80,6 +89,7 @@ class Entities:
             kept, absorbed = absorbed, kept
         kept.type_id = type_id
         kept.traits = traits
+        kept.description = kept.description or absorbed.description
         for moved in absorbed.mentions:
             moved.entity = kept
         kept.mentions.extend(absorbed.mentions)

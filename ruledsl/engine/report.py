@@ -62,7 +62,7 @@ class Reporter:
         for entity in found:
             type_name = "Entity" if entity.type_id == UNTYPED else document.program.types[entity.type_id].name
             name = None if entity.name is None else collapse(document.text_of(entity.name.span))
-            mentions = sorted([(int(mention.span.start), int(mention.span.end)) for mention in entity.mentions])
+            mentions = sorted([(int(mention.phrase.start), int(mention.phrase.end)) for mention in entity.mentions])
             entities.append(results.Entity(type_name, name, mentions))
         return sorted(entities, key=lambda entity: entity.mentions[0])
 

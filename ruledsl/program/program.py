@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from ruledsl.program.clauses import Infer
 from ruledsl.program.expressions import Index, Node, Place
+from ruledsl.program.models import CorefModel
 from ruledsl.program.phases import Phase
 from ruledsl.results import Scalar
 
@@ -76,7 +77,10 @@ class Merge(Node, frozen=True):
     within: Index | None
 
 
-Sieve: TypeAlias = Literal["names", "acronyms", "descriptions", "pronouns"]
+Sieve: TypeAlias = Literal[
+    "names", "acronyms", "speakers", "reflexives", "descriptions", "hypernyms", "pronouns", "parts", "learned"
+]
+Algorithm: TypeAlias = Literal["nearest", "hobbs", "cogniac", "salience", "mitkov", "learned"]
 
 
 class NameWords(Node, frozen=True):
@@ -90,13 +94,21 @@ class NameWords(Node, frozen=True):
 
 
 class Coref(Node, frozen=True):
+    """A run of built-in sieves. A `coref` statement gives several, with its rule sieves as phases between them."""
+
     place: Place
     types: list[Index]
     people: list[Index]  # the types that "he" and "she" stand for, and "it" does not
     sieves: list[Sieve]
     within: Index
-    anaphors: Phase  # marks pronouns and descriptions, for this stage alone
+    anaphors: Phase | None  # marks pronouns and descriptions, for a first stage that has no `mentions`
     words: NameWords
+    mentions: Index | None = None  # the type that marks every noun phrase
+    algorithm: Algorithm = "nearest"
+    model: CorefModel | None = None
+    part_of: Index | None = None  # the relation that the `parts` sieve asserts
+    is_first: bool = True
+    is_last: bool = True
 
 
 Stage: TypeAlias = Phase | Coref | Infer | Merge

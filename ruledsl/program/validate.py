@@ -72,7 +72,8 @@ def _check_stage(stage: Stage, checker: Checker) -> None:
         check_phase(stage, checker)
     elif isinstance(stage, Coref):
         need_indexes([*stage.types, *stage.people], program.types, "type")
-        check_phase(stage.anaphors, checker)
+        if stage.anaphors is not None:
+            check_phase(stage.anaphors, checker)
     elif isinstance(stage, Infer):
         for stratum in stage.strata:
             for clause in stratum:

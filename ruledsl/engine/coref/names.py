@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from ruledsl.engine.document import Document
 from ruledsl.engine.entities import Mention
-from ruledsl.engine.values import Span
+from ruledsl.engine.values import Span, scalar_of
 from ruledsl.program.program import NameWords
 from ruledsl.text.lexicon import CAPITAL_LETTER, CAPITALIZED_WORD, LOWER_WORD, NUMBER, TITLE_WORD, UPPER_WORD, WORD
 from ruledsl.text.tokenizer import NO_GAP
@@ -23,28 +23,72 @@ _MOST_TRIED: Final = 20
 class Name:
     """A mention's words: `core` leaves out titles, suffixes and punctuation."""
 
-    def __init__(self, span: Span, is_person: bool) -> None:
+    def __init__(self, span: Span, is_person: bool, family: i64, minor_words: set[str]) -> None:
         self.span = span
         self.is_person = is_person
+        self.family = family  # only names of one family are forms of each other
+        self.full_names: list[str] = []  # those that its first word is a nickname for
         self.core: list[str] = []
         self.suffixes: list[str] = []
         self.traits: dict[str, str] = {}
         self.is_description = False  # "a gunman"
         self.is_acronym = False
         self.fullness: tuple[int, ...] = ()
+        self._minor_words = minor_words
+        self._shorter: set[str] | None = None
+
+    def form(self) -> str:
+        return _form(self, self.core)
+
+    def other_forms(self) -> list[str]:
+        """ "Bob Ruiz" is also "Robert Ruiz"."""
+        return [_form(self, [full, *self.core[1:]]) for full in self.full_names]
+
+    def acronym_form(self) -> str:
+        return _acronym_form(self, "".join(self.core))
+
+    def is_short_for(self, other: Name) -> bool:
+        shorter = other.shorter_forms()
+        if self.form() in shorter or (self.is_acronym and self.acronym_form() in shorter):
+            return True
+        return any(form in shorter or form == other.form() for form in self.other_forms())
+
+    def shorter_forms(self) -> set[str]:
+        if self._shorter is None:
+            is_one_word = len(self.core) == 1
+            self._shorter = set() if is_one_word else self._personal_forms() if self.is_person else self._cut_forms()
+        return self._shorter
+
+    def _personal_forms(self) -> set[str]:
+        core = self.core
+        given, surname = core[0], core[-1]
+        forms = [[surname], [given], [given, surname], [given[0], surname], core[-2:], core[:2]]
+        forms.append([word[0] for word in core[:-1]] + [surname])
+        forms.append([given] + [word[0] for word in core[1:-1]] + [surname])
+        return {_form(self, form) for form in forms if form != core}
+
+    def _cut_forms(self) -> set[str]:
+        core, minor = self.core, self._minor_words
+        lengths = range(1, min(len(core), _LONGEST_SHORT_FORM + 1))
+        # "Bank" is not short for "Bank of Peru".
+        shorter = {_form(self, core[:n]) for n in lengths if core[n - 1] not in minor and core[n] not in minor}
+        major = [word for word in core if word not in minor]
+        for words in (core, major, major + self.suffixes[:1]):
+            shorter.add(_acronym_form(self, "".join([word[0] for word in words])))
+        return shorter
 
 
 @final
 class NameReader:
     def __init__(self, words: NameWords) -> None:
-        self.minor_words = set(words.minor_words)
+        self._minor_words = set(words.minor_words)
         self.titles = words.titles
         self._suffixes = words.suffixes
         self._articles = set(words.articles)
 
-    def read(self, span: Span, is_person: bool, document: Document) -> Name:
+    def read(self, span: Span, is_person: bool, family: i64, document: Document) -> Name:
         tokens = document.tokens
-        name = Name(span, is_person)
+        name = Name(span, is_person, family, self._minor_words)
         words = [token for token in range(span.first, span.last) if tokens.has_shape(token, WORD | NUMBER)]
         if len(words) > 1 and tokens.key(words[0]) in self._articles and words[1] == words[0] + 1:
             del words[0]
@@ -93,9 +137,8 @@ class NameReader:
 class NameLinker:
     """Links each name to the nearest mention, earlier if possible, that it could be short for."""
 
-    def __init__(self, document: Document, minor_words: set[str], by_variant: bool, by_acronym: bool) -> None:
+    def __init__(self, document: Document, by_variant: bool, by_acronym: bool) -> None:
         self._entities = document.entities
-        self._minor_words = minor_words
         self._by_variant = by_variant
         self._by_acronym = by_acronym
         self._bearers: dict[str, list[Mention]] = {}  # by form
@@ -109,20 +152,20 @@ class NameLinker:
         for size in sorted(levels, reverse=True):
             equals: dict[str, list[Mention]] = {}
             # "Tarn Valley Plc" is a whole name, so neither it nor "Tarn Valley" is short for "Tarn Valley Fund".
-            whole = {_form(name, name.core) for name, _ in levels[size] if name.suffixes and not name.is_person}
+            whole = {name.form() for name, _ in levels[size] if name.suffixes and not name.is_person}
             for name, mention in levels[size]:
-                form = _form(name, name.core)
+                form = name.form()
                 fuller = self._sorted(form) if self._by_variant and form not in whole else []
                 self._link_one(name, mention, fuller, equals.setdefault(form, []))
             for name, mention in levels[size]:
-                for form in self._shorter_forms(name):
+                for form in name.shorter_forms():
                     self._bearers.setdefault(form, []).append(mention)
                     self._unsorted.add(form)
 
     def _link_one(self, name: Name, mention: Mention, fuller: list[Mention], equals: list[Mention]) -> None:
         is_linked = self._link_nearest(mention, fuller, "names")
         if not is_linked and self._by_acronym and name.is_acronym:
-            is_linked = self._link_nearest(mention, self._sorted(_acronym_form(name, "".join(name.core))), "acronyms")
+            is_linked = self._link_nearest(mention, self._sorted(name.acronym_form()), "acronyms")
         if not is_linked:
             self._link_nearest(mention, equals, "names")
         equals.append(mention)
@@ -144,33 +187,11 @@ class NameLinker:
                 return True
         return False
 
-    def _shorter_forms(self, name: Name) -> set[str]:
-        core = name.core
-        if len(core) == 1:
-            return set()
-        if name.is_person:
-            given, surname = core[0], core[-1]
-            forms = [[surname], [given], [given, surname], [given[0], surname], core[-2:], core[:2]]
-            forms.append([word[0] for word in core[:-1]] + [surname])
-            forms.append([given] + [word[0] for word in core[1:-1]] + [surname])
-            return {_form(name, form) for form in forms if form != core}
-        lengths = range(1, min(len(core), _LONGEST_SHORT_FORM + 1))
-        # "Bank" is not short for "Bank of Peru".
-        shorter = {
-            _form(name, core[:n])
-            for n in lengths
-            if core[n - 1] not in self._minor_words and core[n] not in self._minor_words
-        }
-        major = [word for word in core if word not in self._minor_words]
-        for words in (core, major, major + name.suffixes[:1]):
-            shorter.add(_acronym_form(name, "".join([word[0] for word in words])))
-        return shorter
-
 
 def traits_of(span: Span) -> dict[str, str]:
     """The gender (`f`, `m`) and number (`singular`, `plural`) that a span's features give it."""
     traits: dict[str, str] = {}
-    gender, number = span.features.get("gender"), span.features.get("number")
+    gender, number = scalar_of(span.features.get("gender")), scalar_of(span.features.get("number"))
     if isinstance(gender, str) and gender.lower() in ("f", "m", "female", "male"):
         traits["gender"] = gender[0].lower()
     if isinstance(number, str) and number.lower().startswith(("s", "p")):
@@ -179,11 +200,11 @@ def traits_of(span: Span) -> dict[str, str]:
 
 
 def _form(name: Name, words: list[str]) -> str:
-    return f"{name.span.type_id} {' '.join(words)}"
+    return f"{name.family} {' '.join(words)}"
 
 
 def _acronym_form(name: Name, letters: str) -> str:
-    return f"{name.span.type_id}:{letters}"
+    return f"{name.family}:{letters}"
 
 
 def _start_of(mention: Mention) -> int:

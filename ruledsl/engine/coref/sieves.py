@@ -1,0 +1,56 @@
+"""Makes the chooser of each sieve that reads from the left."""
+
+from __future__ import annotations
+
+from typing import final
+
+from ruledsl.engine.coref.choosing import Chooser
+from ruledsl.engine.coref.descriptions import Descriptions, Hypernyms, Parts
+from ruledsl.engine.coref.discourse import Discourse
+from ruledsl.engine.coref.markables import DEFINITE, PRONOUN, Markable
+from ruledsl.engine.coref.nearest import Nearest
+from ruledsl.engine.coref.reflexives import Reflexives
+from ruledsl.engine.coref.speakers import Speakers
+from ruledsl.engine.values import Origin
+from ruledsl.program.program import Coref
+
+
+@final
+class Sieves:
+    """Serves one document after another."""
+
+    def __init__(self, stage: Coref, rank: int) -> None:
+        self._stage = stage
+        self._rank = rank
+
+    def chooser(self, sieve: str, discourse: Discourse) -> Chooser:
+        part_of = self._stage.part_of
+        if sieve == "pronouns":
+            return _OneForm(PRONOUN, self._algorithm(discourse))
+        if sieve == "descriptions":
+            return Descriptions(discourse) if discourse.has_all_phrases else _OneForm(DEFINITE, Nearest(discourse))
+        if sieve == "speakers":
+            return Speakers(discourse)
+        if sieve == "reflexives":
+            return Reflexives(discourse)
+        if sieve == "parts" and part_of is not None:
+            return Parts(discourse, part_of, Origin("coref.parts", self._rank))
+        return Hypernyms(discourse)
+
+    def _algorithm(self, discourse: Discourse) -> Chooser:
+        return Nearest(discourse)
+
+
+@final
+class _OneForm(Chooser):
+    """Puts only third-person anaphors of one form to a chooser."""
+
+    def __init__(self, form: int, chooser: Chooser) -> None:
+        self._form = form
+        self._chooser = chooser
+
+    def antecedent(self, anaphor: Markable) -> Markable | None:
+        return self._chooser.antecedent(anaphor) if anaphor.form == self._form and anaphor.person == 3 else None
+
+    def passed(self, markable: Markable) -> None:
+        self._chooser.passed(markable)
