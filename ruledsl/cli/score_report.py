@@ -8,10 +8,18 @@ from collections.abc import Iterator
 import click
 
 from ruledsl.debugging.showing import on_one_line, shortened, table, visible
-from ruledsl.evaluate.scores import Counts, Measures, Mistake, Scores, mean, total
+from ruledsl.evaluate.scores import CoreferenceScores, Counts, GapScores, Measures, Mistake, Scores, mean, total
 from ruledsl.wording import counted
 
 _COLUMNS = ("Precision", "Recall", "F1", "Gold", "Found", "Correct", "Missed", "False")
+_METRICS = {
+    "mentions": "mentions",
+    "muc": "MUC",
+    "b_cubed": "B-cubed",
+    "ceaf_m": "CEAF-m",
+    "ceaf_e": "CEAF-e",
+    "blanc": "BLANC",
+}
 _MARKS = {"miss": ("missed", "red"), "false_hit": ("false ", "yellow")}
 _MOST_RULES = 10
 _LONGEST_SHOWN = 80
@@ -24,11 +32,50 @@ def report(scores: Scores, examples: int | None) -> Iterator[str]:
     if examples != 0:
         yield from _mistakes(scores, examples)
         yield from _rules(scores, None if examples is None else _MOST_RULES)
-    rows = list(_rows(scores))
-    for line, (_, style) in zip(table([cells for cells, _ in rows], "<" + ">" * len(_COLUMNS)), rows, strict=True):
+    summary = counted(scores.documents, "document")
+    if scores.annotations or scores.slots:
+        yield from _table(list(_rows(scores)))
+        summary += f"; {scores.match} match; {'once a document' if scores.once else 'every occurrence'}"
+    if scores.coreference:
+        yield from _coreference(scores.coreference)
+    if scores.gap:
+        yield from _gap(scores.gap)
+    yield click.style(summary, dim=True)
+
+
+def percentage(value: float) -> str:
+    """Only a perfect score shows as 100."""
+    return f"{min(value, 99.9) if round(value, 9) < 100 else value:.1f}"
+
+
+def _table(rows: list[_Row]) -> Iterator[str]:
+    lines = table([cells for cells, _ in rows], "<" + ">" * (len(rows[0][0]) - 1))
+    for line, (_, style) in zip(lines, rows, strict=True):
         yield click.style(line, bold=style == "bold" or None, dim=style == "dim" or None) if style else line
-    counting = "once a document" if scores.once else "every occurrence"
-    yield click.style(f"\n{counted(scores.documents, 'document')}; {scores.match} match; {counting}", dim=True)
+    yield ""
+
+
+def _coreference(scores: CoreferenceScores) -> Iterator[str]:
+    rows: list[_Row] = [(["Coreference", *_COLUMNS[:3]], "bold")]
+    rows += [([f"  {title}", *_percentages(getattr(scores, name))], "") for name, title in _METRICS.items()]
+    yield from _table([*rows, (["CoNLL mean", "", "", percentage(scores.conll)], "bold")])
+    if scores.pronouns.gold or scores.pronouns.found:
+        _, precision, success_rate, _, *counts, _, _ = _cells("", scores.pronouns)
+        titles = ["Pronouns", "Precision", "Success rate", "Anaphors", "Attempted", "Correct"]
+        yield from _table([(titles, "bold"), (["  third person", precision, success_rate, *counts], "")])
+
+
+def _gap(scores: GapScores) -> Iterator[str]:
+    yield from _table(
+        [
+            (["Pronoun and name", *_COLUMNS], "bold"),
+            (_cells("  masculine", scores.masculine), ""),
+            (_cells("  feminine", scores.feminine), ""),
+            (_cells("Overall", scores.overall), "bold"),
+            (_cells("By any overlap", scores.any_overlap), "dim"),
+            (["Bias (F/M)", "", "", f"{scores.bias:.2f}" if scores.masculine.f1 else "-", *[""] * 5], ""),
+        ]
+    )
 
 
 def _rows(scores: Scores) -> Iterator[_Row]:
@@ -59,9 +106,7 @@ def _cells(name: str, counts: Counts) -> list[str]:
 
 
 def _percentages(measures: Counts | Measures) -> list[str]:
-    """Only a perfect score shows as 100."""
-    values = measures.precision, measures.recall, measures.f1
-    return [f"{min(value, 99.9) if value < 100 else value:.1f}" for value in values]
+    return [percentage(value) for value in (measures.precision, measures.recall, measures.f1)]
 
 
 def _mistakes(scores: Scores, examples: int | None) -> Iterator[str]:

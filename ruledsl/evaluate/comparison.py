@@ -10,6 +10,7 @@ from ruledsl.debugging.showing import context_of
 from ruledsl.diagnostics import listing
 from ruledsl.engine.values import INPUT_ORIGIN
 from ruledsl.errors import DocumentError, LimitError
+from ruledsl.evaluate.coreference.scorer import ChainScorer
 from ruledsl.evaluate.inventory import Inventory
 from ruledsl.evaluate.labels import Labelled, LabelledSpan
 from ruledsl.evaluate.names import Names
@@ -23,7 +24,8 @@ _LONGEST_SEARCHED = 100_000  # characters; searching a longer text for each miss
 
 
 class Comparison:
-    def __init__(self, names: Names, settings: Settings) -> None:
+    def __init__(self, names: Names, settings: Settings, chains: ChainScorer | None) -> None:
+        self._chains = chains
         self._names = names
         self._settings = settings
         self._tally = Tally(settings.lists_mistakes)
@@ -54,6 +56,8 @@ class Comparison:
             except LimitError as error:
                 self._failures.append(f"{label_of(gold)}: {error}")
                 self._templates.compare(gold.id, gold.templates, [])
+        if self._chains:
+            self._tally.mistakes += self._chains.compare(gold, found, text or "")
         for mistake in self._tally.mistakes[first:]:
             is_in_found_text = mistake.kind == "false_hit" and mistake.slot is not None and found.text is not None
             self._locate(mistake, (found.text if is_in_found_text else text) or "")
@@ -83,7 +87,11 @@ class Comparison:
             self._failures,
             notes,
         )
-        notes += self._notes(scores, ours, "the rules make" if is_run else "the results have")
+        if self._chains:
+            scores.coreference, scores.gap = self._chains.coreference(), self._chains.gap()
+            notes += self._chains.notes()
+        if names.annotations or names.templates:
+            notes += self._notes(scores, ours, "the rules make" if is_run else "the results have")
         return scores
 
     def _compare_spans(self, gold: Labelled, spans: list[LabelledSpan], text: str | None) -> None:

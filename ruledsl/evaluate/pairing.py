@@ -11,7 +11,8 @@ from typing import NamedTuple, Protocol, TypeVar
 import msgspec
 
 from ruledsl.errors import DocumentError, UsageError
-from ruledsl.evaluate.labels import Extent, Labelled, LabelledSpan
+from ruledsl.evaluate.gold.conll2012 import has_no_words
+from ruledsl.evaluate.labels import Extent, JudgedPair, Labelled, LabelledSpan
 from ruledsl.wording import counted
 
 Note = Callable[[str], object]
@@ -107,43 +108,65 @@ def check_quotes(spans: Iterable[LabelledSpan], text: str, whose: str) -> None:
 
 
 def _checked(gold: Labelled, found: Labelled) -> Pair:
+    has_chains = (gold.chains is not None or gold.pairs is not None) and bool(found.chains)
     try:
-        if gold.spans is None or not found.spans or gold.text == found.text:
+        if gold.text == found.text or not (has_chains or (gold.spans is not None and found.spans)):
             return Pair(gold, found)
         if found.text is None:
-            check_quotes(found.spans, gold.text or "", "the result")
+            _check_offsets(found, gold.text or "", "the result")
         elif gold.text is None:
-            check_quotes(gold.spans, found.text, "the gold")
+            _check_offsets(gold, found.text, "the gold")
+        elif _has_same_tokens(gold, found):
+            found = on_tokens(found, gold.text, gold.tokens or [])
         else:
-            found = _moved(found, gold.text)
+            found = moved(found, gold.text)
         return Pair(gold, found)
     except DocumentError as error:
         return Pair(gold, DocumentError(f"{label_of(gold)}: the two sides are not of the same text: {error}"))
+
+
+def _check_offsets(document: Labelled, text: str, whose: str) -> None:
+    mentions = [LabelledSpan("", *mention) for chain in document.chains or () for mention in chain]
+    check_quotes([*(document.spans or ()), *mentions], text, whose)
+
+
+def _has_same_tokens(gold: Labelled, found: Labelled) -> bool:
+    """Tools respell brackets and quotation marks, or write no words at all."""
+    if not gold.tokens or not found.tokens or len(gold.tokens) != len(found.tokens):
+        return False
+    ours, theirs = ([(it.text or "")[start:end] for start, end in it.tokens or ()] for it in (gold, found))
+    return has_no_words(gold) or has_no_words(found) or 2 * sum(map(str.__eq__, ours, theirs)) >= len(ours)
 
 
 def _has_same_text(gold: Labelled, found: Labelled) -> bool:
     return gold.text is not None and found.text is not None and _squeezed(gold.text) == _squeezed(found.text)
 
 
-def _moved(found: Labelled, text: str) -> Labelled:
-    """With its spans' offsets in a text that differs only in white space, as a tokenized one does."""
+def moved(found: Labelled, text: str, sides: tuple[str, str] = ("the result", "the gold")) -> Labelled:
+    """With its offsets in a text that differs only in white space, as a tokenized one does."""
     ours, theirs = _squeezed(found.text or ""), _squeezed(text)
     if ours != theirs:
         at = next(
             (n for n, (a, b) in enumerate(zip(ours, theirs, strict=False)) if a != b), min(len(ours), len(theirs))
         )
-        raise DocumentError(f"the result has {ours[at : at + 20]!r} where the gold has {theirs[at : at + 20]!r}")
+        raise DocumentError(f"{sides[0]} has {ours[at : at + 20]!r} where {sides[1]} has {theirs[at : at + 20]!r}")
     old, new = ([each.start() for each in _VISIBLE.finditer(it)] for it in (found.text or "", text))
 
-    def moved(start: int, end: int) -> tuple[int, int]:
+    def placed(start: int, end: int) -> tuple[int, int]:
         first, last = bisect_left(old, start), bisect_left(old, end)
         return (new[first], new[last - 1] + 1) if first < last else (0, 0)
 
     spans = []
     for span in found.spans or ():
-        (start, end), *others = [moved(*each) for each in ((span.start, span.end), *span.alternatives)]
+        (start, end), *others = [placed(*each) for each in ((span.start, span.end), *span.alternatives)]
         spans.append(msgspec.structs.replace(span, start=start, end=end, alternatives=tuple(others)))
-    return msgspec.structs.replace(found, spans=spans)
+    return msgspec.structs.replace(
+        found,
+        spans=found.spans and spans,
+        chains=found.chains and [[placed(*mention) for mention in chain] for chain in found.chains],
+        pairs=found.pairs and [JudgedPair(placed(*it.pronoun), placed(*it.name), it.corefers) for it in found.pairs],
+        tokens=found.tokens and [placed(*token) for token in found.tokens],
+    )
 
 
 def _squeezed(text: str) -> str:

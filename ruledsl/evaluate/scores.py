@@ -18,6 +18,7 @@ class Settings(msgspec.Struct, frozen=True):
     anaphors: bool = False  # whether one that the gold does not label is a false hit
     lists_mistakes: bool = True
     context: int = 40
+    singletons: bool = True  # whether chains of one mention count
 
 
 class Measures(msgspec.Struct):
@@ -59,6 +60,44 @@ class Counts(msgspec.Struct, gc=False):
         return {name: getattr(self, name) for name in names}
 
 
+class CoreferenceScores(msgspec.Struct):
+    mentions: Measures
+    muc: Measures
+    b_cubed: Measures
+    ceaf_m: Measures
+    ceaf_e: Measures
+    blanc: Measures
+    pronouns: Counts  # those of the third person: `gold` are the anaphors, and `found` the attempts
+
+    @property
+    def conll(self) -> float:
+        return (self.muc.f1 + self.b_cubed.f1 + self.ceaf_e.f1) / 3
+
+    @property
+    def success_rate(self) -> float:
+        return self.pronouns.recall
+
+    def to_dict(self) -> dict[str, Any]:
+        pronouns = self.pronouns.to_dict() | {"success_rate": self.success_rate}
+        return {"conll": self.conll, **msgspec.to_builtins(self), "pronouns": pronouns}
+
+
+class GapScores(msgspec.Struct):
+    """Over judged pairs of a pronoun and a name."""
+
+    overall: Counts
+    masculine: Counts
+    feminine: Counts
+    any_overlap: Counts  # where a mention counts as any name that it touches
+
+    @property
+    def bias(self) -> float:
+        return self.feminine.f1 / self.masculine.f1 if self.masculine.f1 else 0.0
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**_dicts(msgspec.structs.asdict(self)), "bias": self.bias}
+
+
 class Mistake(msgspec.Struct):
     """A miss or a false hit."""
 
@@ -96,6 +135,17 @@ class Scores(msgspec.Struct):
     left_out: list[str]  # the types that were made, but that the gold never labels
     failures: list[str]  # why each document that failed did so; its gold counts as missed
     notes: list[str]
+    coreference: CoreferenceScores | None = None  # if the gold has chains
+    gap: GapScores | None = None  # if it has judged pairs
+
+    @property
+    def headline(self) -> tuple[str, float]:
+        """The one figure that sums it up, and its name."""
+        if self.coreference and not (self.annotations or self.slots):
+            return "CoNLL F1", self.coreference.conll
+        if self.gap and not (self.annotations or self.slots):
+            return "GAP F1", self.gap.overall.f1
+        return "total F1", self.micro.f1
 
     @property
     def templates(self) -> dict[str, Counts]:
@@ -121,7 +171,8 @@ class Scores(msgspec.Struct):
         head = {"match": self.match, "once": self.once, "documents": self.documents, **totals}
         lists = ("rules", "mistakes", "left_out", "failures", "notes")
         tail = {name: msgspec.to_builtins(getattr(self, name)) for name in lists}
-        return head | {"annotations": _dicts(self.annotations), "templates": templates} | tail
+        chains = {name: part.to_dict() for name in ("coreference", "gap") if (part := getattr(self, name))}
+        return head | {"annotations": _dicts(self.annotations), "templates": templates} | chains | tail
 
     def _rows(self) -> list[Counts]:
         return [*self.annotations.values(), *[row for slots in self.slots.values() for row in slots.values()]]

@@ -13,6 +13,8 @@ from ruledsl.diagnostics import listing
 from ruledsl.documents import Document, InputAnnotation, as_document
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.evaluate.comparison import Comparison, is_anaphor
+from ruledsl.evaluate.coreference.scorer import ChainScorer
+from ruledsl.evaluate.gold.conll2012 import has_no_words
 from ruledsl.evaluate.inventory import Inventory, inventory_of_labels, inventory_of_rules
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.names import Names
@@ -26,6 +28,7 @@ from ruledsl.formats.inputs import find_inputs, read_documents
 from ruledsl.limits import Limits
 from ruledsl.loading import load
 from ruledsl.parallel import process_all
+from ruledsl.program.program import Coref
 from ruledsl.ruleset import Ruleset
 
 Texts: TypeAlias = Paths | Iterable[Mapping[str, Any] | Document | DocumentError]
@@ -40,6 +43,7 @@ def score(
     match: Match = "exact",
     once: bool = False,
     anaphors: bool = False,
+    singletons: bool = True,
     types: Sequence[str] = (),
     ignore: Sequence[str] = (),
     map: Renames = (),
@@ -56,7 +60,7 @@ def score(
     if isinstance(found, str | os.PathLike) and is_rules(os.fspath(found)):
         found = load(found)
     scoring = Scoring(found, gold, inputs=inputs, types=types, ignore=ignore, renames=map)
-    return scoring.scores(Settings(match, once, anaphors, mistakes, context), jobs)
+    return scoring.scores(Settings(match, once, anaphors, mistakes, context, singletons), jobs)
 
 
 class Scoring:
@@ -93,6 +97,7 @@ class Scoring:
         self._ours = known
         pairs = list(renames.items()) if isinstance(renames, Mapping) else renames
         self.names = Names(labelled, known, pairs, _as_names(types), _as_names(ignore))
+        self._scores_chains = not _as_names(types) and self._has_chains(note)
         self._check_parts(labelled, note)
         self.gives_annotations = any(row in known.given for row in self.names.gold.annotations.values())
         needs_texts = self._rules is not None and any(each.text is None for each in self.gold)
@@ -106,7 +111,7 @@ class Scoring:
         notes = self._notes.copy()
         if any(is_anaphor(span) for each in self.gold for span in each.spans or ()):
             settings = msgspec.structs.replace(settings, anaphors=True)
-        comparison = Comparison(self.names, settings)
+        comparison = Comparison(self.names, settings, ChainScorer(settings, self.gold) if self._scores_chains else None)
         if twins := repeated(self.gold):
             notes.append(f"ids are repeated in the gold, and each copy counts: {some_of(twins)}")
         if self._rules is None:
@@ -126,6 +131,8 @@ class Scoring:
         """What the rules get: the gold's annotations of `input` types, but never of a type that is being scored."""
         if gold.text is None:
             return DocumentError(f"{label_of(gold)}: no text was found for it")
+        if has_no_words(gold):
+            return DocumentError(f"{label_of(gold)}: it has no column of words on which to run rules")
         given: list[InputAnnotation] = [zone for zone in gold.zones if not self._is_scored(_type_of(zone))]
         for span in gold.spans or ():
             row = self.names.gold.annotations[span.type]
@@ -146,6 +153,18 @@ class Scoring:
         rows = self.names.found.annotations.get(name), self.names.gold.annotations.get(name)
         return any(row in self.names.annotations for row in rows)
 
+    def _has_chains(self, note: Note) -> bool:
+        """Whether both sides speak of coreference."""
+        if not any(each.chains or each.pairs for each in self.gold):
+            return False
+        if self._rules and not any(isinstance(stage, Coref) for stage in self._rules.program.stages):
+            note("the gold's coreference is not scored, since the rules have no `coref` statement")
+            return False
+        if self._results and all(each.chains is None for each in self._results):
+            note("the gold's coreference is not scored, since there are no chains in the format of the results")
+            return False
+        return True
+
     def _check_parts(self, labelled: Inventory, note: Note) -> None:
         """Annotations, or templates, are scored only if both sides' formats can hold them."""
         names = self.names
@@ -157,8 +176,8 @@ class Scoring:
                 if rows and documents and all(getattr(each, part) is None for each in documents):
                     note(f"{listing(rows)} cannot be scored, since there are no {noun} in the format of {side}")
                     rows.clear()
-        if not names.annotations and not names.templates:
-            if not labelled.annotations and not labelled.templates:
+        if not names.annotations and not names.templates and not self._scores_chains:
+            if not (labelled.annotations or labelled.templates or any(it.chains or it.pairs for it in self.gold)):
                 raise UsageError(
                     "the gold labels nothing; to count false hits against it, name their types with `--types`"
                 )

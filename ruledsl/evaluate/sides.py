@@ -43,7 +43,8 @@ def labels_from(
         )
     else:
         documents = [_labelled(item, number, side) for number, item in enumerate(items, 1)]
-    for part, key in (("spans", "annotations"), ("templates", "templates")):
+    parts = [("spans", "annotations"), ("templates", "templates")]
+    for part, key in parts + [("chains", "entities")] * any(each.chains for each in documents):
         if silent := _silent(documents, part):
             note(
                 f'in {side}, no "{key}" is taken to mean that there are none: {some_of([documents[n] for n in silent])}'

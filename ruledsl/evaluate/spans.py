@@ -66,7 +66,7 @@ class SpanScorer:
     def _items(self, spans: Iterable[tuple[str, LabelledSpan]], text: str | None) -> list[_Item]:
         items: dict[object, _Item] = {}
         for kind, span in spans:
-            extents = [_trimmed(text, *each) for each in ((span.start, span.end), *span.alternatives)]
+            extents = [trimmed(text, *each) for each in ((span.start, span.end), *span.alternatives)]
             strings = []
             if self._once:
                 strings = [join_key(text[start:end] if text else span.text or "") for start, end in extents]
@@ -166,7 +166,7 @@ def _extents(items: list[_Item]) -> list[Extent]:
     return [(start, end, number) for number, item in enumerate(items) for start, end in item.extents]
 
 
-def _trimmed(text: str | None, start: int, end: int) -> tuple[int, int]:
+def trimmed(text: str | None, start: int, end: int) -> tuple[int, int]:
     """No rule can take the white space that a label may have at its ends."""
     if text and (text[start : start + 1].isspace() or text[end - 1 : end].isspace()) and text[start:end].strip():
         return end - len(text[start:end].lstrip()), start + len(text[start:end].rstrip())

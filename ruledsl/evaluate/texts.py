@@ -11,7 +11,7 @@ import msgspec
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, Error, UsageError
 from ruledsl.evaluate.labels import Labelled
-from ruledsl.evaluate.pairing import Note, by_id, check_quotes, id_key, label_of, some_of, unlisted
+from ruledsl.evaluate.pairing import Note, by_id, check_quotes, id_key, label_of, moved, some_of, unlisted
 from ruledsl.formats.inputs import find_inputs, read_documents
 from ruledsl.limits import Limits
 
@@ -72,6 +72,8 @@ def _joined(gold: Labelled, document: Document | None) -> Labelled:
     if document is None or (gold.spans is not None and gold.text not in (None, document.text)):
         return gold
     try:
+        if (gold.chains or gold.pairs) and gold.text not in (None, document.text):
+            gold = moved(gold, document.text, ("the gold", "the input"))
         check_quotes(gold.spans or (), document.text, "the gold")
     except DocumentError as error:
         raise DocumentError(f"{label_of(gold)}: {document.label()} is not its text: {error}") from None

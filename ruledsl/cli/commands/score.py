@@ -32,6 +32,10 @@ _USUAL_EXAMPLES = {"text": 3, "json": None}
 _MOST_FAILURES_SHOWN = 20
 _LONGEST_AT = 60
 
+singletons_option = click.option(
+    "--no-singletons", is_flag=True, help="Leave out chains of one mention, on both sides."
+)
+
 
 def _examples(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
     if given is not None and given != "all" and not (given.isascii() and given.isdigit()):
@@ -62,6 +66,7 @@ def _renames(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> l
 @click.option("--match", type=click.Choice(get_args(Match)), default="exact", show_default=True)
 @click.option("--once", is_flag=True, help="Count each name once a document, and not at every occurrence.")
 @click.option("--anaphors", is_flag=True, help="Count resolved pronouns and descriptions that the gold lacks as false.")
+@singletons_option
 @click.option("--types", metavar="NAME,...", multiple=True, help="Score only these types, or slots such as Job.post.")
 @click.option("--ignore", metavar="NAME,...", multiple=True, help="Leave out these types or slots.")
 @click.option("--map", "renames", metavar="GOLD=OURS", multiple=True, callback=_renames, help="Match up two names.")
@@ -88,6 +93,7 @@ def command(
     match: Match,
     once: bool,
     anaphors: bool,
+    no_singletons: bool,
     types: tuple[str, ...],
     ignore: tuple[str, ...],
     renames: list[tuple[str, str]],
@@ -121,7 +127,8 @@ def command(
     if dump is not None:
         return _dump(scoring, dump)
     most = None if examples == "all" else int(examples) if examples else _USUAL_EXAMPLES[output_format]
-    scores = scoring.scores(Settings(match, once, anaphors, most != 0, context), project.jobs if jobs is None else jobs)
+    settings = Settings(match, once, anaphors, most != 0, context, not no_singletons)
+    scores = scoring.scores(settings, project.jobs if jobs is None else jobs)
     listed = examples_of(scores, most)
     if not results:
         _add_commands(listed, scoring, project.rules, list(arguments))
@@ -201,8 +208,9 @@ def _conclude(scores: Scores, fail_under: float | None) -> None:
             "error",
             f"{len(scores.failures):,} of {scores.documents:,} documents failed, and their gold counts as missed",
         )
-    is_too_low = fail_under is not None and scores.micro.f1 < fail_under
+    name, figure = scores.headline
+    is_too_low = fail_under is not None and figure < fail_under
     if is_too_low:
-        say("error", f"the total F1, {scores.micro.f1:.6g}, is under {fail_under:g}")
+        say("error", f"the {name}, {figure:.6g}, is under {fail_under:g}")
     if is_too_low or scores.failures:
         raise SystemExit(FAULT)

@@ -10,7 +10,7 @@ from ruledsl.evaluate.gold.file import GoldFile
 from ruledsl.evaluate.gold.token_text import SENTENCE_BREAK, rebuilt
 from ruledsl.evaluate.labels import Extent, Labelled
 
-NO_WORD = "_"  # stands for each token of a file that has no column of words
+_NO_WORD = "_"  # stands for each token of a file that has no column of words
 
 _BEGIN = re.compile(r"#\s*begin document\b\s*(?:\((.*)\)|([^;]*));?(?:\s*part\s+(\d+))?", re.IGNORECASE)
 _END = re.compile(r"#\s*end document\b", re.IGNORECASE)
@@ -35,6 +35,10 @@ def read_conll2012(file: GoldFile) -> Iterator[Labelled]:
     for number, (name, line, rows) in enumerate(documents, 1):
         default = file.source.id if len(documents) == 1 else f"{file.source.id}-{number}"
         yield _labelled(file, name or default, line, rows)
+
+
+def has_no_words(document: Labelled) -> bool:
+    return bool(document.tokens) and set((document.text or "").split()) == {_NO_WORD}
 
 
 def _cells(line: str) -> list[str]:
@@ -94,7 +98,7 @@ def _labelled(file: GoldFile, name: str, line: int, rows: list[_Row]) -> Labelle
     sentences: list[list[str]] = [[]]
     for _, cells in rows:
         if cells:
-            sentences[-1].append(NO_WORD if column is None else _STOPS.get(cells[column], cells[column] or NO_WORD))
+            sentences[-1].append(_NO_WORD if column is None else _STOPS.get(cells[column], cells[column] or _NO_WORD))
         else:
             sentences.append([])
     text, tokens = _written(filter(None, sentences))
@@ -104,7 +108,7 @@ def _labelled(file: GoldFile, name: str, line: int, rows: list[_Row]) -> Labelle
 def _written(sentences: Iterable[list[str]]) -> tuple[str, list[Extent]]:
     texts, tokens, offset = [], [], 0
     for words in sentences:
-        text, extents = rebuilt(words)
+        text, extents = rebuilt(words, joins_hyphens=True)
         texts.append(text)
         tokens += [(offset + start, offset + end) for start, end in extents]
         offset += len(text) + len(SENTENCE_BREAK)

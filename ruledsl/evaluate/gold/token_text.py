@@ -28,14 +28,17 @@ def extents_in(text: str, tokens: Sequence[str]) -> Extents | None:
     return extents
 
 
-def rebuilt(tokens: Sequence[str]) -> tuple[str, Extents]:
-    """Spaced as a writer would, since rules can tell `$5` from `$ 5`."""
+def rebuilt(tokens: Sequence[str], joins_hyphens: bool = False) -> tuple[str, Extents]:
+    """Spaced as a writer would, since rules can tell `$5` from `$ 5`. Newer treebanks split words at hyphens."""
     pieces: list[str] = []
     extents: Extents = []
     before, end, is_quoting, is_open = "", 0, False, True
     for written in tokens:
         token = _TREEBANK_ESCAPES.get(written) or written.replace("\\/", "/")
-        if token == '"':
+        is_hyphen = joins_hyphens and token == "-" and before[-1:].isalnum()
+        if is_hyphen:
+            joins = True
+        elif token == '"':
             joins = is_quoting
         elif token.startswith("."):  # after an abbreviation it would make ".."
             joins = token == "." and not before.endswith(".")
@@ -46,5 +49,5 @@ def rebuilt(tokens: Sequence[str]) -> tuple[str, Extents]:
         end += len(gap) + len(token)
         extents.append((end - len(token), end))
         is_quoting ^= token.count('"') % 2 == 1
-        before, is_open = token, is_quoting if token == '"' else bool(_JOINS_RIGHT.fullmatch(token))
+        before, is_open = token, is_quoting if token == '"' else is_hyphen or bool(_JOINS_RIGHT.fullmatch(token))
     return "".join(pieces), extents

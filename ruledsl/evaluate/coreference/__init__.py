@@ -1,0 +1,1 @@
+"""Scores coreference, and compares resolvers."""
