@@ -42,7 +42,16 @@ coref Person {
   people Person
   nouns Person { "officer" }
   within 2 sentences
+  sieves names, pronouns
 }
+sieve renamed each within line { rule formerly: a:Person "formerly" b:Person -> link b to a }
+extend sieve renamed { rule born: a:Person "born" b:Person -> link b to a }
+extend coref Code {
+  add renamed, acronyms before pronouns
+  mentions Rich
+  algorithm hobbs
+}
+disable coref.acronyms
 
 phase events each {
   rule hurt: a:Person "hurt" ListOf<b:Person>

@@ -24,6 +24,8 @@ NAMED = {
     "expected relation": 'test "t" { text "x" expect K("a") expect no K("a") } facts K from "a.csv"',
     "function": "function K(K, K) phase p { rule a: w:Word where 1 < K(w) -> A }",
     "list": 'gazetteer @K { "a" } phase p { rule a: @K -> A }',
+    "sieve": "sieve K K within K {} extend sieve K {} disable coref.K",
+    "coref option": "coref K { sieves K, K add K before K mentions K algorithm K model K } extend coref K {}",
     "metadata": 'test "t" { given K = 1 text "x" }',
 }
 # `not (...)` is a negation wherever a goal or a test can stand, and so is `{not in ...}`.
@@ -52,6 +54,21 @@ def test_keywords_can_be_names(role):
     for keyword in KEYWORDS:
         if (role, keyword) not in RESERVED:
             assert repr(tree_of(NAMED[role].replace("K", keyword))) == plain.replace("zzz", keyword)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "phase p { rule a: Word K Word{x = 1} K K A{flag} -> A }",
+        "define A = Word K phase p { rule a: K -> A }",
+        "define A = Word K template T { a: text }",
+        "define A = Word K sieve s { rule a: Word -> A }",
+    ],
+)
+def test_a_define_may_be_named_sieve(source):
+    assert repr(tree_of(source.replace("K", "sieve"))) == repr(tree_of(source.replace("K", "zzz"))).replace(
+        "zzz", "sieve"
+    )
 
 
 @pytest.mark.parametrize("gap", [" ", "\n", "\t\n\n  ", ' # rule a: "x -> {\n', "\u00a0"])

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from ruledsl.compiler.modules import is_prelude
 from ruledsl.compiler.symbols import BUILT_IN_PATTERNS, Symbols, a_kind
 from ruledsl.diagnostics import Label, Location, Report
 from ruledsl.program.program import AnnotationType
 from ruledsl.syntax import tree
+
+_LATE_HELP = "a phase sees only what earlier stages made: move this to a later phase"
 
 
 class AnnotationTypes:
@@ -21,6 +24,7 @@ class AnnotationTypes:
         self._symbols = symbols
         self._report = report
         self._first_made: dict[str, Location] = {}
+        self._late_help = _LATE_HELP
         for phase in (each for each in statements if isinstance(each, tree.Phase)):
             for name in self._made_by(phase):
                 self.ids.setdefault(name.text, len(self.ids))
@@ -37,6 +41,15 @@ class AnnotationTypes:
         """A disabled rule counts too, so that the rules which build on it still compile."""
         self.available.update(name.text for name in self._made_by(phase))
 
+    @contextmanager
+    def advising(self, late_help: str) -> Iterator[None]:
+        """Meanwhile, this is the advice for a type that only later stages make."""
+        self._late_help = late_help
+        try:
+            yield
+        finally:
+            self._late_help = _LATE_HELP
+
     def name_of(self, type_id: int) -> str:
         return self._names[type_id]
 
@@ -49,9 +62,8 @@ class AnnotationTypes:
         if text in self.available or (anywhere and self.exists(text)):
             return self.ids[text]
         if text in self._first_made:
-            help = "a phase sees only what earlier stages made: move this to a later phase"
             made = Label(self._first_made[text], "it is first made here")
-            self._report.error("type-not-yet-made", f"no earlier stage makes `{text}`", name.at, help, made)
+            self._report.error("type-not-yet-made", f"no earlier stage makes `{text}`", name.at, self._late_help, made)
         elif declared := self._symbols.find(name):
             message = f"`{text}` is {a_kind(declared)}, not an annotation type"
             self._report.error(

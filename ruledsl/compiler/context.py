@@ -24,6 +24,7 @@ class Context:
     def __init__(self, statements: list[tree.Statement], store: SourceStore, report: Report, limits: Limits) -> None:
         self.report = report
         self.limits = limits
+        self.store = store
         self.symbols = Symbols(statements, report)
         self.features = FeatureUses()
         self.relations = Relations(statements, store, report)
@@ -31,6 +32,7 @@ class Context:
         self.gazetteers = Gazetteers(self.symbols, store, report)
         self.templates = Templates(self.symbols, self.types, report)
         self.state_count = 0
+        self.listed_sieves: set[Location] = set()  # the places of those that a `coref` has listed
 
     def name_of_source(self, test: SpanTest) -> str:
         return self.gazetteers.name_of(test.source) if test.is_list else self.types.name_of(test.source)

@@ -1,53 +1,97 @@
-"""Compiles a `coref` stage from its options and the English of `prelude/coref.rules`."""
+"""Compiles a `coref` statement into stages, from its options and the English of `prelude/coref.rules`."""
 
 from __future__ import annotations
 
 import re
-from typing import get_args
+
+from msgspec.structs import replace
 
 from ruledsl.compiler.context import Context, place_of
+from ruledsl.compiler.coref_options import CorefOptions
 from ruledsl.compiler.list_files import Listing
 from ruledsl.compiler.phases import compile_phase
-from ruledsl.diagnostics import listing
-from ruledsl.program.program import Coref, NameWords, Sieve
+from ruledsl.compiler.relations import PART_OF
+from ruledsl.compiler.symbols import BUILT_IN_SIEVES
+from ruledsl.program.program import Coref, NameWords, Stage
 from ruledsl.syntax import tree
 from ruledsl.text.folding import join_key
 
-_SIEVES: dict[str, Sieve] = {sieve: sieve for sieve in get_args(Sieve)}
-_SENTENCES_BACK = 3
+# With `mentions`, the engine looks words up in these by name, though no rule may use them.
+_PRELUDE_LISTS = ("@TypeNoun", "@ReportingVerb")
+_OPTIONAL_LISTS = ("@CorefNoun", "@CorefVerb", "@CorefNickname")
 
 
-def compile_coref(stage: tree.Coref, context: Context) -> Coref:
-    types = {name.text: type_id for name in stage.types if (type_id := context.types.require(name)) is not None}
-    people = [text for text, _ in context.gazetteers.from_prelude("@PersonType").entries()]
-    sieves, within = list(_SIEVES.values()), _SENTENCES_BACK
-    for name in stage.types:
+def compile_coref(statement: tree.Coref, context: Context) -> list[tuple[tree.Statement, Stage]]:
+    """A rule sieve is a phase, and a run of built-in sieves one `Coref`. The first and last stages are `Coref`s."""
+    late_help = f"the `coref` at {statement.at} and its sieves see only what is made before: move that phase up"
+    with context.types.advising(late_help):
+        options = CorefOptions(statement, context)
+        blank = _without_sieves(statement, options, context)
+        anaphors = None
+        if options.mentions is None:
+            anaphors = compile_phase(context.symbols.from_prelude("anaphors", tree.Phase), context)
+        else:
+            _keep_word_lists(statement, context)
+        stages: list[tuple[tree.Statement, Stage]] = [(statement, replace(blank, anaphors=anaphors, is_first=True))]
+        for name in options.order.names:
+            is_disabled = name.text in context.symbols.disabled_sieves
+            if name.text not in BUILT_IN_SIEVES:
+                sieve = context.symbols.sieves()[name.text]
+                context.listed_sieves.add(sieve.at)
+                stages += [] if is_disabled else [(sieve, compile_phase(sieve, context))]
+                context.types.finish_phase(sieve)
+            elif not is_disabled:
+                stages.append((statement, _with_sieve(_taken_last(stages, blank), name, options, context)))
+    stages.append((statement, replace(_taken_last(stages, blank), is_last=True)))
+    return stages
+
+
+def _taken_last(stages: list[tuple[tree.Statement, Stage]], blank: Coref) -> Coref:
+    """The last stage, which is removed, if it can take more built-in sieves."""
+    last = stages[-1][1]
+    if not isinstance(last, Coref):
+        return blank
+    stages.pop()
+    return last
+
+
+def _with_sieve(stage: Coref, name: tree.Name, options: CorefOptions, context: Context) -> Coref:
+    sieve = BUILT_IN_SIEVES[name.text]
+    if sieve == "parts":
+        stage = replace(stage, part_of=context.relations.id_of(tree.Name(name.at, PART_OF), 2))
+    elif sieve == "learned" or (sieve == "pronouns" and stage.algorithm == "learned"):
+        stage = replace(stage, model=options.model)
+    return replace(stage, sieves=[*stage.sieves, sieve])
+
+
+def _without_sieves(statement: tree.Coref, options: CorefOptions, context: Context) -> Coref:
+    for name in options.type_names:
         context.features.note_set(name.text, ["anaphor", "gender"])
         # "the supplier" describes a Supplier, and "the joint venture" a JointVenture.
         noun = " ".join(re.findall(r"[A-Z]?[^\WA-Z_]+|[A-Z]+", name.text)).lower()
         _add_nouns(name, Listing(name.at.source, [noun], [{}], [name.at.line]), context)
-    for option in stage.options:
-        match option:
-            case tree.Number():
-                within = int(option.value)
-            case tree.Sieves():
-                sieves = [_SIEVES[name.text] for name in option.names if _is_among(name, _SIEVES, "sieves", context)]
-            case tree.People():
-                people = [
-                    name.text for name in option.names if _is_among(name, types, "types that this links", context)
-                ]
-            case tree.Nouns() if _is_among(option.type, types, "types that this links", context):
-                _add_nouns(option.type, context.gazetteers.read(option.entries, option.at), context)
-    anaphors = compile_phase(context.symbols.from_prelude("anaphors", tree.Phase), context)
-    people_ids = [type_id for name, type_id in types.items() if name in people]
-    return Coref(place_of(stage.at), list(types.values()), people_ids, sieves, within, anaphors, _name_words(context))
+    for nouns in options.nouns:
+        _add_nouns(nouns.type, context.gazetteers.read(nouns.entries, nouns.at), context)
+    return Coref(
+        place=place_of(statement.at),
+        types=list(options.types.values()),
+        people=[type_id for name, type_id in options.types.items() if name in options.people],
+        sieves=[],
+        within=options.within,
+        anaphors=None,
+        words=_name_words(context),
+        mentions=options.mentions,
+        algorithm=options.algorithm,
+        is_first=False,
+        is_last=False,
+    )
 
 
-def _is_among(name: tree.Name, known: dict[str, int] | dict[str, Sieve], what: str, context: Context) -> bool:
-    if name.text not in known:
-        message = f"`{name.text}` is not one of the {what}"
-        context.report.unknown("unknown-option", message, name.at, known, f"write {listing(known, 'or')}")
-    return name.text in known
+def _keep_word_lists(statement: tree.Coref, context: Context) -> None:
+    names = [context.symbols.from_prelude(name, tree.Gazetteer).name for name in _PRELUDE_LISTS]
+    names += filter(context.symbols.is_declared, (tree.Name(statement.at, name) for name in _OPTIONAL_LISTS))
+    for name in names:
+        context.gazetteers.require(name)
 
 
 def _add_nouns(described: tree.Name, nouns: Listing, context: Context) -> None:

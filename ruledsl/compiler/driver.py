@@ -18,6 +18,7 @@ from ruledsl.compiler.lint.checks import lint
 from ruledsl.compiler.modules import Modules, is_prelude
 from ruledsl.compiler.patterns import PatternCompiler
 from ruledsl.compiler.phases import compile_phase
+from ruledsl.compiler.sieves import check_unlisted_sieves
 from ruledsl.compiler.sources import SourceStore, UnreadableError
 from ruledsl.compiler.strata import compile_infer
 from ruledsl.compiler.test_blocks import compile_test
@@ -76,7 +77,8 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
         help = "write a `phase` with a `rule` in it; `ruledsl init` makes a small project to start from"
         report.error("empty-ruleset", "there are no rules: the file is empty", Location(main, 0, 0), help)
     context = Context(statements, store, report, limits)
-    stages = [stage for statement in statements if (stage := compile_stage(statement, context))]
+    stages = [stage for _, stage in compile_stages(statements, context)]
+    check_unlisted_sieves(statements, main, modules.own_files, context)
     for define in context.symbols.all_of(tree.Define):
         if define.at not in context.symbols.used:
             with suppress(TooLargeError):
@@ -104,14 +106,23 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
     return Compilation(program, trie, report.diagnostics())
 
 
-def compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
+def compile_stages(statements: list[tree.Statement], context: Context) -> list[tuple[tree.Statement, Stage]]:
+    """Each stage, with the statement that it was written as."""
+    stages: list[tuple[tree.Statement, Stage]] = []
+    for statement in statements:
+        if isinstance(statement, tree.Coref):
+            stages += compile_coref(statement, context)
+        elif stage := _compile_stage(statement, context):
+            stages.append((statement, stage))
+    return stages
+
+
+def _compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
     match statement:
-        case tree.Phase() if not is_prelude(statement.at.source):
+        case tree.Phase() if not is_prelude(statement.at.source) and not statement.is_sieve:
             phase = compile_phase(statement, context)
             context.types.finish_phase(statement)
             return phase
-        case tree.Coref():
-            return compile_coref(statement, context)
         case tree.Infer():
             return compile_infer(statement, context)
         case tree.Merge() if (template := context.templates.require(statement.name)) is not None:

@@ -10,6 +10,8 @@ from ruledsl.program.program import Relation
 from ruledsl.results import Scalar
 from ruledsl.syntax import tree
 
+PART_OF = "part_of"  # what the `parts` sieve asserts
+
 
 class Relations:
     def __init__(self, statements: list[tree.Statement], store: SourceStore, report: Report) -> None:
@@ -76,4 +78,8 @@ def _assertions(statement: tree.Statement) -> list[tree.Call]:
         heads = [action for rule in statement.rules for action in rule.actions]
     elif isinstance(statement, tree.Infer):
         heads = [clause.head for clause in statement.clauses]
+    elif isinstance(statement, tree.Coref | tree.ExtendCoref):
+        lists = [each.names for each in statement.options if isinstance(each, tree.Sieves | tree.AddSieves)]
+        parts = [name for names in lists for name in names if name.text == "parts"]
+        heads = [tree.Call(name.at, tree.Name(name.at, PART_OF), [name, name]) for name in parts]
     return [head for head in heads if isinstance(head, tree.Call)]

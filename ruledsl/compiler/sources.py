@@ -38,6 +38,9 @@ class SourceStore:
         installed = shipped_path(ruleset)
         return next(carried, installed and SHIPPED + installed)
 
+    def has_shipped(self, name: str) -> bool:
+        return name in self._given or os.path.isfile(shipped_file(name.removeprefix(SHIPPED)))
+
     def path_of(self, name: str) -> str:
         return name if name.startswith(SHIPPED) or self._folder is None else os.path.normpath(self._folder / name)
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar, get_args
 
 from ruledsl.compiler.modules import first_here, is_prelude
 from ruledsl.compiler.terms import Term
 from ruledsl.diagnostics import Label, Location, Report, Source
+from ruledsl.program.program import Sieve
 from ruledsl.syntax import tree
 from ruledsl.text import lexicon
 
@@ -22,6 +23,7 @@ SHAPES = {
     "LowerWord": lexicon.LOWER_WORD,
 }
 BUILT_IN_PATTERNS = (*SHAPES, "LineStart", "LineEnd")
+BUILT_IN_SIEVES: dict[str, Sieve] = {sieve: sieve for sieve in get_args(Sieve)}
 
 Declared: TypeAlias = tree.Gazetteer | tree.Define | tree.Template | tree.Function | tree.Phase | tree.Input
 Kind = TypeVar("Kind", bound=Declared)
@@ -51,6 +53,8 @@ class Symbols:
         self.declared: list[Declared] = []
         self.list_changes: dict[Location, list[tree.ExtendList]] = {}  # by the list's place
         self.disabled: set[Location] = set()  # the places of rules
+        self.coref_changes: dict[Location, list[tree.ExtendCoref]] = {}  # by the place of the `coref`
+        self.disabled_sieves: set[str] = set()
         self.used: set[Location] = set()
         self.private: set[Location] = set()
         self.expansions: dict[tuple[Location, bool], tuple[Term, int]] = {}  # of plain `define`s, with their depths
@@ -58,6 +62,7 @@ class Symbols:
         self._scopes: dict[object, dict[tuple[object, str], Declared]] = {}
         for statement in statements:
             self._declare(statement)
+        self._latest_coref: tree.Coref | None = None
         for statement in statements:
             self._extend(statement)
         for statement in statements:
@@ -104,6 +109,9 @@ class Symbols:
     def all_of(self, kind: type[Kind]) -> list[Kind]:
         return [each for each in self.declared if isinstance(each, kind)]
 
+    def sieves(self) -> dict[str, tree.Phase]:
+        return {phase.name.text: phase for phase in self.all_of(tree.Phase) if phase.is_sieve}
+
     def from_prelude(self, name: str, kind: type[Kind]) -> Kind:
         found = self._scopes[_PRELUDE][_family(kind), name]
         assert isinstance(found, kind)
@@ -141,6 +149,9 @@ class Symbols:
         if key[0] is None and name.text in BUILT_IN_PATTERNS and not is_tagged_tokens:
             self._report.error("declared-twice", f"`{name.text}` is built in", name.at, "choose another name")
             return
+        if isinstance(declared, tree.Phase) and declared.is_sieve and name.text in BUILT_IN_SIEVES:
+            self._report.error("declared-twice", f"the sieve `{name.text}` is built in", name.at, "choose another name")
+            return
         owner = _PRELUDE if is_prelude(source) else source if is_private else _PUBLIC
         rivals = [self._scopes.get(each, {}).get(key) for each in ([owner] if owner == _PRELUDE else [source, _PUBLIC])]
         # A private name may hide another file's, but not one of its own file.
@@ -170,6 +181,13 @@ class Symbols:
             define.pattern.items.insert(0, change.pattern)
         elif isinstance(change, tree.ExtendTemplate) and (template := self._extended(change.name, tree.Template)):
             template.slots += change.slots
+        elif isinstance(change, tree.Coref):
+            self._latest_coref = change
+        elif isinstance(change, tree.ExtendCoref) and self._latest_coref:
+            self.coref_changes.setdefault(self._latest_coref.at, []).append(change)
+        elif isinstance(change, tree.ExtendCoref):
+            help = "put this after `use std.coref` or a `coref` stage, or leave out `extend` to start a stage"
+            self._report.error("nothing-to-extend", "there is no `coref` before this to extend", change.at, help)
 
     def _extended(self, name: tree.Name, kind: type[Kind]) -> Kind | None:
         found = self.require(name, kind)
@@ -180,10 +198,13 @@ class Symbols:
     def _disable(self, name: tree.Name) -> None:
         phase_name, _, rule_name = name.text.partition(".")
         at = name.at
-        phase = self.require(
-            tree.Name(Location(at.source, at.start, at.start + len(phase_name)), phase_name), tree.Phase
-        )
-        if phase:
+        head = tree.Name(Location(at.source, at.start, at.start + len(phase_name)), phase_name)
+        is_declared = self._peek(head, tree.Phase) is not None
+        if not is_declared and self._latest_coref and (phase_name == "coref" or name.text in BUILT_IN_SIEVES):
+            self._disable_sieve(name)
+        elif phase := self.require(head, tree.Phase):
+            if phase.is_sieve and not rule_name:
+                self.disabled_sieves.add(phase_name)
             rules = [rule for rule in phase.rules if rule_name in ("", rule.name.text)]
             # Of two with one name, the first was added to take the other's place.
             self.disabled.update(rule.at for rule in (rules[1:] if rule_name and len(rules) > 1 else rules))
@@ -191,6 +212,18 @@ class Symbols:
                 known = [f"{phase_name}.{rule.name.text}" for rule in phase.rules]
                 message = f"phase `{phase_name}` has no rule `{rule_name}`"
                 self._report.unknown("unknown-rule", message, at, known, f"its rules are written at {phase.at}")
+
+    def _disable_sieve(self, name: tree.Name) -> None:
+        known = [f"coref.{each}" for each in (*BUILT_IN_SIEVES, *self.sieves())]
+        if name.text in known:
+            self.disabled_sieves.add(name.text.removeprefix("coref."))
+        elif name.text in BUILT_IN_SIEVES:
+            fix = f"coref.{name.text}"
+            message, help = f"there is no phase `{name.text}`", f"to switch the built-in sieve off, write `{fix}`"
+            self._report.error("unknown-phase", message, name.at, help, fix=fix)
+        else:
+            help = "name one sieve, as in `disable coref.pronouns`"
+            self._report.unknown("unknown-option", f"`{name.text}` is not one of the sieves", name.at, known, help)
 
 
 def name_of(declared: Declared) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import astuple, replace
 
 from ruledsl.compiler.clauses import ClauseCompiler
 from ruledsl.compiler.context import Context
-from ruledsl.compiler.driver import compile_stage, deep_stack
+from ruledsl.compiler.driver import compile_stages, deep_stack
 from ruledsl.compiler.modules import Modules
 from ruledsl.compiler.relations import ground_fact
 from ruledsl.compiler.sources import SourceStore, UnreadableError
@@ -43,7 +43,7 @@ class Written:
             with deep_stack():
                 statements = Modules(store, report).statements(store.source(sources.main))
                 self.context = Context(statements, store, report, limits)
-                compiled = [(each, stage) for each in statements if (stage := compile_stage(each, self.context))]
+                compiled = compile_stages(statements, self.context)
         except UnreadableError as error:
             raise LoadError(f"the sources in this compiled ruleset cannot be read: {error}") from None
         if [stage for _, stage in compiled] != rules.program.stages:

@@ -29,7 +29,7 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     source: Source
     report: Report
 
-    start = parameters = matching = entries = slots = rules = conditions = names = terms = _as_list
+    start = parameters = matching = entries = slots = rules = conditions = names = terms = coref_options = _as_list
 
     def _at(self, token: Token) -> Location:
         return Location(self.source, token.start_pos or 0, token.end_pos or 0)
@@ -129,6 +129,14 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def extend_phase(self, name: Name, rules: list[tree.Rule]) -> tree.ExtendPhase:
         return tree.ExtendPhase(name.at, name, rules)
 
+    def extend_coref(self, keyword: Token, options: list[tree.CorefOption]) -> tree.ExtendCoref:
+        return self.extend_coref_types(keyword, [], options)
+
+    def extend_coref_types(
+        self, keyword: Token, types: list[Name], options: list[tree.CorefOption] | None = None
+    ) -> tree.ExtendCoref:
+        return tree.ExtendCoref(self._at(keyword), types, options or [])
+
     def extend_define(self, name: Name, pattern: Pattern) -> tree.ExtendDefine:
         return tree.ExtendDefine(name.at, name, pattern)
 
@@ -158,11 +166,26 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def add(self, value: Expression, name: Name, fields: _Fields | None) -> tree.Add:
         return tree.Add(value.at, value, self._record(name, fields))
 
-    def coref(self, keyword: Token, types: list[Name], *options: Any) -> tree.Coref:
-        return tree.Coref(self._at(keyword), types, list(options))
+    def sieve(self, name: Name, mode: Name | None, scope: Name | None, rules: list[tree.Rule]) -> tree.Phase:
+        return tree.Phase(name.at, name, mode, scope, rules, is_sieve=True)
+
+    def coref(self, keyword: Token, types: list[Name], options: list[tree.CorefOption] | None = None) -> tree.Coref:
+        return tree.Coref(self._at(keyword), types, options or [])
 
     def sieves(self, names: list[Name]) -> tree.Sieves:
         return tree.Sieves(names[0].at, names)
+
+    def add_sieves(self, names: list[Name], side: Token | None, neighbour: Name | None) -> tree.AddSieves:
+        return tree.AddSieves(names[0].at, names, neighbour, side == "after")
+
+    def mentions(self, name: Name) -> tree.Mentions:
+        return tree.Mentions(name.at, name)
+
+    def algorithm(self, name: Name) -> tree.Algorithm:
+        return tree.Algorithm(name.at, name)
+
+    def model(self, target: String | Name) -> tree.Model:
+        return tree.Model(target.at, target)
 
     def people(self, names: list[Name]) -> tree.People:
         return tree.People(names[0].at, names)

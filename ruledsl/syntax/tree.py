@@ -357,10 +357,29 @@ class Phase(Node):
     scope: Name | None
     rules: list[Rule]
     gates: tuple[Name, ...] = ()  # of the `use` statements that brought it in
+    is_sieve: bool = False  # so it runs only where a `coref` lists it
 
 
 class Sieves(Node):
     names: list[Name]
+
+
+class AddSieves(Node):
+    names: list[Name]
+    neighbour: Name | None  # with none, they go last
+    is_after: bool
+
+
+class Mentions(Node):
+    type: Name
+
+
+class Algorithm(Node):
+    name: Name
+
+
+class Model(Node):
+    target: String | Name  # a file, or a shipped model
 
 
 class People(Node):
@@ -372,9 +391,17 @@ class Nouns(Node):
     entries: Entries
 
 
+CorefOption: TypeAlias = Sieves | AddSieves | Mentions | Algorithm | Model | People | Nouns | Number  # `within`
+
+
 class Coref(Node):
     types: list[Name]
-    options: list[Sieves | People | Nouns | Number]  # a number is `within`
+    options: list[CorefOption]
+
+
+class ExtendCoref(Node):
+    types: list[Name]
+    options: list[CorefOption]
 
 
 class Merge(Node):
@@ -422,6 +449,7 @@ Statement: TypeAlias = (
     | Facts
     | ExtendList
     | ExtendPhase
+    | ExtendCoref
     | ExtendDefine
     | ExtendTemplate
     | Disable

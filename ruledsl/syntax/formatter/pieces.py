@@ -10,9 +10,10 @@ from ruledsl.syntax.recogniser import END, Frame
 
 COMMENT = "COMMENT"
 _COMMENT = re.compile(r"#.*")
-_BLOCKS = ("rules", "slots", "entries", "infer", "test", "coref")
+_BLOCKS = ("rules", "slots", "entries", "infer", "test", "coref_options")
 _ITEMS = ("_statement", "rule", "slot", "choice_slot", "entry", "clause", "_test_step", "coref_option")
-_ITEM_ALIASES = {"choice_slot": "slot", "sieves": "coref_option", "people": "coref_option", "nouns": "coref_option"}
+_COREF_OPTIONS = ("sieves", "add_sieves", "mentions", "algorithm", "model", "people", "nouns")
+_ITEM_ALIASES = {"choice_slot": "slot"} | dict.fromkeys(_COREF_OPTIONS, "coref_option")
 _ANGLED = ("application", "parameters")
 
 
