@@ -24,7 +24,7 @@ NAMED = {
     "expected relation": 'test "t" { text "x" expect K("a") expect no K("a") } facts K from "a.csv"',
     "function": "function K(K, K) phase p { rule a: w:Word where 1 < K(w) -> A }",
     "list": 'gazetteer @K { "a" } phase p { rule a: @K -> A }',
-    "sieve": "sieve K K within K {} extend sieve K {} disable coref.K",
+    "sieve": "sieve K each within K {} extend sieve K {} disable coref.K",
     "coref option": "coref K { sieves K, K add K before K mentions K algorithm K model K } extend coref K {}",
     "metadata": 'test "t" { given K = 1 text "x" }',
 }

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import get_args
 
+import msgspec
+
 from ruledsl.compiler.context import Context
 from ruledsl.compiler.modules import read_named
 from ruledsl.compiler.sieves import SieveOrder
 from ruledsl.diagnostics import listing
-from ruledsl.program.models import CorefModel, read_model
+from ruledsl.program.models import CorefModel
 from ruledsl.program.program import Algorithm
 from ruledsl.shipped import SHIPPED, shipped_file
 from ruledsl.syntax import tree
@@ -25,7 +27,7 @@ class CorefOptions:
 
     def __init__(self, coref: tree.Coref, context: Context) -> None:
         self._context = context
-        parts = [coref, *context.symbols.coref_changes.get(coref.at, [])]
+        parts: list[tree.Coref | tree.ExtendCoref] = [coref, *context.symbols.coref_changes.get(coref.at, [])]
         self.type_names = [name for part in parts for name in part.types]
         self.types = {
             name.text: type_id for name in self.type_names if (type_id := context.types.require(name)) is not None
@@ -98,6 +100,10 @@ class CorefOptions:
         store, report = self._context.store, self._context.report
         if isinstance(target, tree.String):
             name = store.name_beside(target.at.source, target.value)
+        elif "." in target.text:
+            fix = f'"{target.text}"'
+            report.error("unquoted-text", "a file's name needs quotes", target.at, f"write `{fix}`", fix=fix)
+            return None
         elif not store.has_shipped(name := f"{SHIPPED}{_MODELS}/{target.text}.json"):
             help = f'write {_shipped_choices()}; your own file goes in quotes: `model "{target.text}.json"`'
             message = f"no shipped model is named `{target.text}`"
@@ -105,7 +111,7 @@ class CorefOptions:
             return None
         source = read_named(store, name, target.at, report)
         try:
-            return read_model(source.text) if source else None
+            return msgspec.json.decode(source.text, type=CorefModel) if source else None
         except ValueError as error:
             help = "`ruledsl learn --method coref` makes one"
             report.error("bad-model", f"cannot use {store.path_of(name)} as a model: {error}", target.at, help)
@@ -123,4 +129,4 @@ def _shipped_models() -> list[str]:
 
 
 def _shipped_choices() -> str:
-    return listing([f"model {name}" for name in _shipped_models()], "or")
+    return listing([f"model {name}" for name in _shipped_models() or ["NAME"]], "or")

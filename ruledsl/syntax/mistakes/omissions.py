@@ -10,7 +10,14 @@ from ruledsl.syntax.recogniser import skip_blank
 
 _SHAPE = re.compile(r"\w*Word|Token|Number|Punct|CapitalLetter")
 _RULE_FORM = "a rule is `rule NAME: pattern -> action`"
-_NAMED = {"_PHASE": "phase_{}", "_TEMPLATE": "T{}", "_DEFINE": "D{}", "_GAZETTEER": "@L{}", "_TEST": '"{}"'}
+_NAMED = {
+    "_PHASE": "phase_{}",
+    "_PLAIN_SIEVE": "sieve_{}",
+    "_TEMPLATE": "T{}",
+    "_DEFINE": "D{}",
+    "_GAZETTEER": "@L{}",
+    "_TEST": '"{}"',
+}
 _LEFT_OUT = (
     ("LBRACE", " {"),
     ("COLON", ":"),

@@ -49,7 +49,7 @@ def misspelt_keyword(fault: Fault) -> Iterator[Repair]:
 
 def bad_name(fault: Fault) -> Iterator[Repair]:
     for before, start, _ in fault.recent(2):
-        if before.symbol in ("_RULE", "_PHASE", "_TEMPLATE", "_DEFINE", "_GAZETTEER"):
+        if before.symbol in ("_RULE", "_PHASE", "_PLAIN_SIEVE", "_TEMPLATE", "_DEFINE", "_GAZETTEER"):
             written = fault.match(r'"\w[\w -]*"(?= *[:={])|@?\w[\w.-]*( \w+)*(?=:\s)|@?[0-9]\w*|@?\w+([-.]\w+)+', start)
         elif fault.accepts(before, "REGEX"):
             written = fault.match(r"@\w+(-\w+)+|\w+(-\w+)+(?=:)|[0-9]\w*(?=:)", start)
