@@ -12,5 +12,9 @@ class Chooser:
         """Asked only about markables that are not yet resolved."""
         raise NotImplementedError
 
+    def detail(self) -> str:
+        """Why it chose the antecedent that it has just given, for `explain`."""
+        return ""
+
     def passed(self, markable: Markable) -> None:
         """Told of every markable in turn, once all sieves have had their try at it."""

@@ -6,6 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from ruledsl.engine.coref.algorithms.nearest import most_prominent
 from ruledsl.engine.coref.choosing import Chooser
 from ruledsl.engine.coref.discourse import Discourse
 from ruledsl.engine.coref.markables import (
@@ -20,7 +21,6 @@ from ruledsl.engine.coref.markables import (
     QUANTIFIED,
     Markable,
 )
-from ruledsl.engine.coref.nearest import most_prominent
 from ruledsl.engine.values import Origin
 
 _MOST_NAMESAKES: Final = 10

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import final
 
+from ruledsl.engine.coref.algorithms.nearest import Nearest
 from ruledsl.engine.coref.choosing import Chooser
 from ruledsl.engine.coref.descriptions import Descriptions, Hypernyms, Parts
 from ruledsl.engine.coref.discourse import Discourse
 from ruledsl.engine.coref.markables import DEFINITE, PRONOUN, Markable
-from ruledsl.engine.coref.nearest import Nearest
 from ruledsl.engine.coref.reflexives import Reflexives
 from ruledsl.engine.coref.speakers import Speakers
 from ruledsl.engine.values import Origin
@@ -51,6 +51,9 @@ class _OneForm(Chooser):
 
     def antecedent(self, anaphor: Markable) -> Markable | None:
         return self._chooser.antecedent(anaphor) if anaphor.form == self._form and anaphor.person == 3 else None
+
+    def detail(self) -> str:
+        return self._chooser.detail()
 
     def passed(self, markable: Markable) -> None:
         self._chooser.passed(markable)
