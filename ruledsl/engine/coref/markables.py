@@ -97,7 +97,7 @@ class Markable:
         self.is_resolved = False
         self.antecedent: Markable | None = None
         self.sieve = ""  # the one that resolved it
-        self.detail = ""  # that sieve's reason, such as the rule that fired. Kept only if the run is observed
+        self.detail = ""  # that sieve's reason, such as the rule that fired
 
     def holds(self, other: Markable) -> bool:
         return self.phrase.first <= other.phrase.first and other.phrase.last <= self.phrase.last

@@ -85,8 +85,7 @@ class CorefRunner(StageRunner):
             for index in range(len(choosers)):
                 if not markable.is_resolved and (antecedent := choosers[index].antecedent(markable)) is not None:
                     discourse.link(markable, antecedent, sieves[index])
-                    if discourse.document.observer is not None:
-                        markable.detail = choosers[index].detail()
+                    markable.detail = choosers[index].detail()
             for chooser in choosers:
                 chooser.passed(markable)
             if markable.index % 1000 == 999:
