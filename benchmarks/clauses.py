@@ -8,14 +8,13 @@ left", so a subject found for a non-finite verb that has none in the gold is not
 """
 
 import argparse
-import gzip
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from measure import print_header, print_row
 
 import ruledsl
+from ruledsl.evaluate.gold.treebank import Word, open_treebank
 
 RULES = """
 use std.clauses
@@ -30,33 +29,17 @@ ROLES = {
 }
 
 
-class Word(NamedTuple):
-    start: int
-    end: int
-    pos: str
-    tag: str
-    links: list[list[str]]  # the number of a head, and the relation to it
-
-
-def read_sentences(path: str) -> Iterator[tuple[str, dict[str, Word]]]:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        for block in file.read().strip().split("\n\n"):
-            text, words, end = block.partition("# text = ")[2].partition("\n")[0], {}, 0
-            for cells in [line.split("\t") for line in block.splitlines()]:
-                if cells[0].isdigit():
-                    start = max(text.find(cells[1], end), end)
-                    end = start + len(cells[1])
-                    links = [link.split(":", 1) for link in cells[8].split("|")]
-                    words[cells[0]] = Word(start, end, cells[3], cells[4], links)
-            yield text, words
+def links_of(word: Word) -> list[list[str]]:
+    """Each the number of a head, and the relation to it."""
+    return [link.split(":", 1) for link in word.links.split("|")]
 
 
 def gold_roles(words: dict[str, Word]) -> set[tuple[str, int, int]]:
     """Each role, where its verb ends, and where its head word starts."""
     roles = set()
-    passives = {head for word in words.values() for head, relation in word.links if relation == "aux:pass"}
+    passives = {head for word in words.values() for head, relation in links_of(word) if relation == "aux:pass"}
     for word in words.values():
-        for head, relation in word.links:
+        for head, relation in links_of(word):
             if head not in words:
                 continue
             if relation in ROLES and words[head].pos == "VERB":
@@ -74,7 +57,8 @@ def main() -> None:
     parser.add_argument("--mistakes", action="store_true", help="list them")
     options = parser.parse_args()
     rules, counts = ruledsl.compile(RULES), Counter[tuple[str, str]]()
-    for text, words in read_sentences(options.treebank):
+    for sentence in open_treebank(options.treebank):
+        text, words = sentence.text, {word.number: word for word in sentence.words}
         for outcome, role, verb, start in judge(rules, text.upper() if options.upper else text, words):
             counts[role, outcome] += 1
             if options.mistakes and outcome != "right":

@@ -1,13 +1,14 @@
 """Five corpora as gold for names, each divided into a working part and a part kept aside."""
 
-import gzip
 import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+
+import msgspec
 
 from ruledsl.evaluate.gold import read_gold
+from ruledsl.evaluate.gold.treebank import Sentence, Word, by_document, open_treebank
 from ruledsl.evaluate.labels import Labelled, LabelledSpan
 
 TYPES = {"per": "Person", "org": "Organization", "loc": "Location", "pla": "Location"}  # by a label's first letters
@@ -72,15 +73,6 @@ def re3d(data: Path, is_kept_aside: bool) -> list[Labelled]:
     return part_of(list(documents.values()), is_kept_aside)
 
 
-class Word(NamedTuple):
-    number: str
-    text: str
-    tag: str
-    head: str
-    relation: str
-    start: int
-
-
 def name_in(mention: list[Word], label: str) -> Iterator[LabelledSpan]:
     """The proper nouns round a mention's head, if that is one. A person's titles are left out."""
     numbers = {word.number for word in mention}
@@ -101,38 +93,26 @@ def name_in(mention: list[Word], label: str) -> Iterator[LabelledSpan]:
     yield LabelledSpan(label, mention[first].start, mention[last].start + len(mention[last].text))
 
 
-def gum_document(lines: list[str]) -> Labelled:
-    text, words, spans, opened, glued_until = "", [], [], [], 0
-    for line in lines[1:]:
-        if not line:
-            text, glued_until = text.rstrip() + "\n\n", 0
-        if not line[:1].isdigit():
-            continue
-        number, form, _, _, tag, _, head, relation, _, notes = line.split("\t")
-        if "-" in number:
-            glued_until, space_after = int(number.partition("-")[2]), "SpaceAfter=No" not in notes
-        if not number.isdigit():
-            continue
-        words.append(Word(number, form, tag, head, relation, len(text)))
-        is_spaced = space_after if int(number) == glued_until else "SpaceAfter=No" not in notes
-        text += form + " " * (is_spaced and int(number) >= glued_until)
-        brackets = next((note[7:] for note in notes.split("|") if note.startswith("Entity=")), "")
-        for label, closes in re.findall(r"(?:\(\d+-(\w+)[^()]*|\d+)(\)?)", brackets):
-            if label:
-                opened.append((label, len(words) - 1))
-            if closes:
-                label, first = opened.pop()
-                spans.extend(name_in(words[first:], label))
-    document = names_only(Labelled(lines[0], text, spans))
+def gum_document(sentences: list[Sentence]) -> Labelled:
+    text, words, spans, opened = "", [], [], []
+    for sentence in sentences:
+        for word in sentence.words:
+            words.append(msgspec.structs.replace(word, start=len(text) + word.start))
+            for label, closes in re.findall(r"(?:\(\d+-(\w+)[^()]*|\d+)(\)?)", word.note("Entity")):
+                if label:
+                    opened.append((label, len(words) - 1))
+                if closes:
+                    label, first = opened.pop()
+                    spans.extend(name_in(words[first:], label))
+        text += sentence.text + "\n\n"
+    document = names_only(Labelled(sentences[0].settings["newdoc"], text, spans))
     document.spans = outermost(document.spans)
     return document
 
 
 def gum(data: Path, is_kept_aside: bool) -> list[Labelled]:
-    with gzip.open(
-        data / "gum" / ("dev.conllu.gz" if is_kept_aside else "train.conllu.gz"), "rt", encoding="utf-8"
-    ) as file:
-        return [gum_document(each.splitlines()) for each in file.read().split("# newdoc id = ")[1:]]
+    path = data / "gum" / ("dev.conllu.gz" if is_kept_aside else "train.conllu.gz")
+    return [gum_document(sentences) for sentences in by_document(open_treebank(path))]
 
 
 CORPORA: dict[str, Callable[[Path, bool], list[Labelled]]] = {

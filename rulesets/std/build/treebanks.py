@@ -1,10 +1,10 @@
-"""Reads CoNLL-U treebanks, and lays their labels over ruledsl's own tokens."""
+"""Lays the labels of CoNLL-U treebanks over ruledsl's own tokens."""
 
-import gzip
 from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ruledsl.evaluate.gold.treebank import by_document, open_treebank
 from ruledsl.text.lexicon import PUNCT
 from ruledsl.text.tokenizer import Tokens
 
@@ -24,22 +24,10 @@ class Sentence(NamedTuple):
 
 
 def read_treebank(path: str) -> Iterator[Sentence]:
-    document, words, glued_until, last_space = "", [], 0, " "
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        for line in lines:
-            cells = line.rstrip("\n").split("\t")
-            space = "" if "SpaceAfter=No" in cells[-1] else " "
-            if line.startswith("# newdoc"):
-                document = line.partition("=")[2].strip()
-            elif line.isspace() and words:
-                yield Sentence(document, words)
-                words, glued_until = [], 0
-            elif len(cells) == 10 and "-" in cells[0]:  # one written word that is several, as "don't" is
-                glued_until, last_space = int(cells[0].partition("-")[2]), space
-            elif len(cells) == 10 and cells[0].isdigit():
-                number = int(cells[0])
-                space = "" if number < glued_until else last_space if number == glued_until else space
-                words.append(Word(cells[1], cells[2], (cells[3], cells[4]), space))
+    for sentences in by_document(open_treebank(path)):
+        for sentence in sentences:
+            words = [Word(word.text, word.lemma, (word.pos, word.tag), word.space) for word in sentence.words]
+            yield Sentence(sentences[0].settings.get("newdoc", ""), words)
 
 
 def written(words: list[Word], is_spaced: bool, is_upper: bool) -> tuple[str, list[int]]:
