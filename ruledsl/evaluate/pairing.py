@@ -12,6 +12,8 @@ import msgspec
 
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.evaluate.gold.conll2012 import has_no_words
+from ruledsl.evaluate.gold.file import LabelError
+from ruledsl.evaluate.gold.offsets import check_on_words
 from ruledsl.evaluate.labels import Extent, JudgedPair, Labelled, LabelledSpan
 from ruledsl.wording import counted
 
@@ -121,13 +123,14 @@ def _checked(gold: Labelled, found: Labelled) -> Pair:
         else:
             found = moved(found, gold.text)
         return Pair(gold, found)
-    except DocumentError as error:
+    except (DocumentError, LabelError) as error:
         return Pair(gold, DocumentError(f"{label_of(gold)}: the two sides are not of the same text: {error}"))
 
 
 def _check_offsets(document: Labelled, text: str, whose: str) -> None:
     mentions = [LabelledSpan("", *mention) for chain in document.chains or () for mention in chain]
     check_quotes([*(document.spans or ()), *mentions], text, whose)
+    check_on_words(text, document.chains or [])
 
 
 def _has_same_tokens(gold: Labelled, found: Labelled) -> bool:

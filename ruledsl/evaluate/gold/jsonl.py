@@ -12,7 +12,7 @@ from ruledsl.errors import DocumentError
 from ruledsl.evaluate.gold.chains import in_order
 from ruledsl.evaluate.gold.file import GoldFile, LabelError
 from ruledsl.evaluate.gold.muc4 import TEMPLATE_TYPE
-from ruledsl.evaluate.gold.offsets import check_extent
+from ruledsl.evaluate.gold.offsets import check_extent, check_on_words
 from ruledsl.evaluate.labels import Chain, Labelled, LabelledFill, LabelledSpan, LabelledTemplate, Value
 from ruledsl.results import Result, Scalar
 
@@ -144,6 +144,7 @@ def _chains(entities: Any, text: str | None) -> list[Chain] | None:
         for each in mentions:
             check_extent(text, each.start, each.end, each.text, f"a mention of entity {number}")
         chains.append(in_order((each.start, each.end) for each in mentions))
+    check_on_words(text or "", chains)
     return [chain for chain in chains if chain]
 
 

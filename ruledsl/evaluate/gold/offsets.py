@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from ruledsl.evaluate.gold.file import LabelError
+from ruledsl.evaluate.labels import Chain
 
 
 def check_extent(text: str | None, start: int, end: int, quoted: str | None, name: str) -> None:
@@ -23,6 +24,23 @@ def check_extent(text: str | None, start: int, end: int, quoted: str | None, nam
         if covered is not None and (quoted is None or _composed(quoted) == _composed(covered)):
             raise LabelError(f"{fault}; its offsets seem to {cause}")
     raise LabelError(f"{fault}; offsets count code points from 0, and the end is exclusive")
+
+
+def check_on_words(text: str, chains: list[Chain]) -> None:
+    """Mentions quote nothing, so only this shows that they were counted in another text."""
+    mentions = [mention for chain in chains for mention in chain]
+    cut = [(start, end) for start, end in mentions if _is_in_word(text, start) or _is_in_word(text, end)]
+    if 3 * len(cut) > len(mentions):
+        start, end = cut[0]
+        raise LabelError(
+            f"{len(cut):,} of {len(mentions):,} mentions start or end inside a word, as {text[start:end][:60]!r} "
+            f"from {start} to {end} does; offsets count code points from 0, and the end is exclusive"
+        )
+
+
+def _is_in_word(text: str, place: int) -> bool:
+    """Only in scripts that have cases, since others may have no spaces."""
+    return 0 < place < len(text) and text[place].islower() and (text[place - 1].islower() or text[place - 1].isupper())
 
 
 def _composed(text: str) -> str:

@@ -32,7 +32,7 @@ def format_of(path: str, head: str, tags: Set[str]) -> str | None:
         return "muc4"
     if muc.HEADER.search(head):
         return "muc"
-    if gap.HEADER.match(head):
+    if gap.HEADER.search(head):
         return "gap"
     if conllu.HAS_ENTITIES.search(head):
         return "conllu"
