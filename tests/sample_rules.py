@@ -28,6 +28,10 @@ template Incident {
   victims: many Victim
 }
 extend template Incident { place: text }
+form Incident {
+  "PLACE" = place unquoted unless kind = ARSON or "NO INJURY"
+  "AGE" = victims.age for victims.name or "-"
+}
 
 phase names first within line {
   rule titled: t:@Title [Initial] n:CapitalizedWord+ -> Person{rank = t.rank} on n

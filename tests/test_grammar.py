@@ -18,6 +18,7 @@ NAMED = {
     "capture": "phase p { rule a: Word K:Word K:Word where K.text = 1, 2 < K -> A{x = K} on K, f(K, K), remove K }",
     "linked capture": "phase p { rule a: (K:Word) -> link K to K, add K to @L rule b: K:Word -> A }",
     "slot": "template T { a: one of A, B K: text, K: many text required K: one of A, K: number } merge T on K, K",
+    "slot of a form": 'form T { "a" = K "b" = K.K unquoted for K or K.K unless K = K or K "c" = K for K } use x',
     "set fill": "template T { a: one of K, K default K b: text }",
     "feature": 'phase p { rule a: w:A{K = 1, K, not K, K in @L, K != 2} -> A{K = w.K} } gazetteer @L { "a"{K = 1} }',
     "relation": 'phase p { rule a: w:Word -> K(w), K (w) } infer { K(X) :- K(X), not K (X).K("a"). }',

@@ -14,6 +14,7 @@ from ruledsl.collector import collector_paused
 from ruledsl.compiler.context import Context, TooLargeError, place_of
 from ruledsl.compiler.coref import compile_coref
 from ruledsl.compiler.features import ANY_FEATURE
+from ruledsl.compiler.forms import compile_form
 from ruledsl.compiler.lint.checks import lint
 from ruledsl.compiler.modules import Modules, is_prelude
 from ruledsl.compiler.patterns import PatternCompiler
@@ -87,6 +88,7 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
         each for each in statements if isinstance(each, tree.Test) and each.at.source.name in modules.own_files
     ]
     tests = [case for test in own_tests for case in compile_test(test, context)]
+    form = compile_form(statements, context)
     _check_features(context)
     if report.error_count:
         return None
@@ -101,6 +103,7 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
         functions={each.name.text: len(each.parameters) for each in context.symbols.all_of(tree.Function)},
         stages=stages,
         tests=tests,
+        form=form,
     )
     lint(program, trie, context, modules.own_files)
     return Compilation(program, trie, report.diagnostics())

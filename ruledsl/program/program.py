@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from ruledsl.program.clauses import Infer
 from ruledsl.program.expressions import Index, Node, Place
+from ruledsl.program.forms import FormSlot
 from ruledsl.program.models import CorefModel
 from ruledsl.program.phases import Phase
 from ruledsl.results import Scalar
@@ -149,6 +150,7 @@ class Program(Node, frozen=True):
     functions: dict[str, Index]  # those that the embedding program supplies, with their arities
     stages: list[Stage]
     tests: list[TestCase]
+    form: list[FormSlot] | None = None
 
     @property
     def takes_tokens(self) -> bool:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from ruledsl.limits import Limits
 from ruledsl.program.checks.clauses import check_clause
 from ruledsl.program.checks.expressions import Checker, FaultError, need, need_finite, need_indexes
+from ruledsl.program.checks.forms import check_form
 from ruledsl.program.checks.phases import check_phase
 from ruledsl.program.clauses import Infer
 from ruledsl.program.phases import Phase
@@ -43,6 +44,7 @@ def _check_declarations(checker: Checker) -> None:
         need(len({slot.name for slot in template.slots}) == len(template.slots), "two slots have one name")
         for slot in template.slots:
             _check_slot(slot, program)
+    check_form(program)
     for case in program.tests:
         for expected in (*case.given, *[each.expected for each in case.expectations]):
             _check_expected(expected, checker, 0)

@@ -123,6 +123,25 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def choice(self, word: Name | String, *kinds: tree.Choice) -> tree.Choice:
         return tree.Choice(word.at, word.text if isinstance(word, Name) else word.value, list(kinds))
 
+    def form(self, name: Name, *slots: tree.FormSlot) -> tree.Form:
+        return tree.Form(name.at, name, list(slots))
+
+    def form_slot(
+        self, label: String, path: tree.Path, unquoted: object, ties: list[Any] | None, unless: list[Any] | None
+    ) -> tree.FormSlot:
+        condition, *choices = unless or [None]
+        return tree.FormSlot(label.at, label.value, path, unquoted is not None, ties or [], condition, choices)
+
+    def path(self, first: Name, *rest: Token) -> tree.Path:
+        places = [Location(self.source, at.start + 1, at.end) for at in map(self._at, rest)]
+        names = [first, *[Name(at, at.text) for at in places]]
+        return tree.Path(first.at.to(names[-1].at), names)
+
+    def form_tie(self, *parts: Any) -> list[Any]:
+        return [part for part in parts if not isinstance(part, Token)]
+
+    form_exception = form_tie
+
     def extend_list(self, name: Name, without: Token | None, entries: tree.Entries) -> tree.ExtendList:
         return tree.ExtendList(name.at, name, without is not None, entries)
 

@@ -326,6 +326,26 @@ class Facts(Node):
     file: String
 
 
+class Path(Node):
+    """A slot, or a slot of a nested template: `victims.name`."""
+
+    names: list[Name]
+
+
+class FormSlot(Node):
+    label: str
+    path: Path
+    is_unquoted: bool
+    ties: list[Path | String]
+    unless: Name | None
+    unless_choices: list[Name | String]
+
+
+class Form(Node):
+    name: Name
+    slots: list[FormSlot]
+
+
 class ExtendList(Node):
     name: Name
     is_removal: bool
@@ -447,6 +467,7 @@ Statement: TypeAlias = (
     | Hidden
     | Parallel
     | Facts
+    | Form
     | ExtendList
     | ExtendPhase
     | ExtendCoref

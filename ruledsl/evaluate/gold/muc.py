@@ -9,8 +9,9 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ruledsl.evaluate.gold.file import GoldFile, LabelError
-from ruledsl.evaluate.gold.muc_lines import STRING, Quoted, logical_lines, parse, slot_name
+from ruledsl.evaluate.gold.muc_lines import STRING, Quoted, logical_lines, parse
 from ruledsl.evaluate.labels import Labelled, LabelledFill, LabelledTemplate, Value
+from ruledsl.program.forms import slot_name
 from ruledsl.results import Scalar
 
 if TYPE_CHECKING:

@@ -9,8 +9,9 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from ruledsl.evaluate.gold.file import GoldFile, LabelError
-from ruledsl.evaluate.gold.muc_lines import Quoted, logical_lines, parse, slot_name
+from ruledsl.evaluate.gold.muc_lines import Quoted, logical_lines, parse
 from ruledsl.evaluate.labels import Labelled, LabelledFill, LabelledTemplate, Value
+from ruledsl.program.forms import LABEL, slot_name
 
 if TYPE_CHECKING:
     from pyparsing import ParserElement
@@ -24,7 +25,7 @@ _SLOT = re.compile(
     r"(?:MESSAGE|INCIDENT|PERP|PHYS TGT|HUM TGT):\s+(?:INSTRUMENT |INDIVIDUAL |ORGANIZATION |TOTAL )?"
     r"(?:ID|TEMPLATE|DATE|LOCATION|TYPE|STAGE OF EXECUTION|INCIDENT CATEGORY|CONFIDENCE|NUMBER|FOREIGN NATION"
     r"|EFFECT OF INCIDENT|NAME|DESCRIPTION)\b"
-    r"|[A-Z][A-Z:()]*(?: [A-Z:()]+)*(?=\t|  |$))(.*)",
+    rf"|{LABEL.pattern}(?=\t|  |$))(.*)",
     re.IGNORECASE,
 )
 _TEMPLATE_NUMBER = re.compile(r"\d+\s*(\(OPTIONAL\))?|\*", re.IGNORECASE)

@@ -50,8 +50,3 @@ def parse(grammar: ParserElement, written: str, example: str) -> list[Any]:
         raise LabelError(f"cannot read the fill at `{rest[:60] or written[-60:]}`; a fill is like {example}") from None
     except RecursionError:
         raise LabelError("the fill has too many brackets") from None
-
-
-def slot_name(label: str) -> str:
-    """`HUM TGT: NAME` is `hum_tgt_name`."""
-    return "_".join(re.findall(r"\w+", label.lower().replace("(s)", "")))

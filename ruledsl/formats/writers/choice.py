@@ -12,6 +12,7 @@ from ruledsl.program.program import Program
 
 FORMATS = {
     "muc": "muc:MucWriter",
+    "muc4": "muc4:Muc4Writer",
     "jsonl": "jsonl:JsonlWriter",
     "csv": "delimited:CsvWriter",
     "tsv": "delimited:TsvWriter",

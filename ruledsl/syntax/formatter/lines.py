@@ -136,7 +136,7 @@ def _joint(before: Piece, piece: Piece) -> int | None:
         return None
     kinds = (
         piece.symbol == "_ARROW" or before.symbol == "_IF",
-        piece.symbol == "_WHERE",
+        piece.symbol in ("_WHERE", "_UNLESS", "_FOR"),
         before.text == ",",
         piece.symbol in ("VBAR", "OR", "AND"),
         piece.starts_element
