@@ -13,6 +13,7 @@ from ruledsl.ruleset import Ruleset
 from ruledsl.version import IS_COMPILED, __version__
 
 if TYPE_CHECKING:
+    from ruledsl.evaluate.coreference.workbench import compare
     from ruledsl.evaluate.scoring import score
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "Template",
     "UsageError",
     "__version__",
+    "compare",
     "compile",
     "compile_file",
     "load",
@@ -48,4 +50,8 @@ def __getattr__(name: str) -> object:
         from ruledsl.evaluate.scoring import score
 
         return score
+    if name == "compare":
+        from ruledsl.evaluate.coreference.workbench import compare
+
+        return compare
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import click
 
 from ruledsl.debugging.showing import on_one_line, shortened, table, visible
+from ruledsl.evaluate.coreference.workbench import Workbench
 from ruledsl.evaluate.scores import CoreferenceScores, Counts, GapScores, Measures, Mistake, Scores, mean, total
 from ruledsl.wording import counted
 
@@ -43,7 +44,29 @@ def report(scores: Scores, examples: int | None) -> Iterator[str]:
     yield click.style(summary, dim=True)
 
 
-def percentage(value: float) -> str:
+def workbench_report(workbench: Workbench) -> Iterator[str]:
+    """A table for chains, and one for judged pairs."""
+    chains: list[_Row] = [(["Resolver", "Precision", "Success rate", "MUC", "B-cubed", "CEAF-e", "CoNLL"], "bold")]
+    pairs: list[_Row] = [(["Resolver", "Precision", "Recall", "Masculine", "Feminine", "Bias", "GAP F1"], "bold")]
+    for name, scores in workbench.resolvers.items():
+        if it := scores.coreference:
+            figures = map(_percentage, (it.muc.f1, it.b_cubed.f1, it.ceaf_e.f1, it.conll))
+            chains.append(([*_cells(name, it.pronouns)[:3], *figures], ""))
+        if gap := scores.gap:
+            *overall, f1 = _cells(name, gap.overall)[:4]
+            genders = [_cells("", each)[3] for each in (gap.masculine, gap.feminine)]
+            pairs.append(([*overall, *genders, _bias(gap), f1], ""))
+    for rows in (chains, pairs):
+        yield from _table(rows) if len(rows) > 1 else ()
+    remark = "; precision and success rate are those of third-person pronouns" * (len(chains) > 1)
+    yield click.style(counted(workbench.documents, "document") + remark, dim=True)
+
+
+def _bias(scores: GapScores) -> str:
+    return f"{scores.bias:.2f}" if scores.masculine.f1 else "-"
+
+
+def _percentage(value: float) -> str:
     """Only a perfect score shows as 100."""
     return f"{min(value, 99.9) if round(value, 9) < 100 else value:.1f}"
 
@@ -58,7 +81,7 @@ def _table(rows: list[_Row]) -> Iterator[str]:
 def _coreference(scores: CoreferenceScores) -> Iterator[str]:
     rows: list[_Row] = [(["Coreference", *_COLUMNS[:3]], "bold")]
     rows += [([f"  {title}", *_percentages(getattr(scores, name))], "") for name, title in _METRICS.items()]
-    yield from _table([*rows, (["CoNLL mean", "", "", percentage(scores.conll)], "bold")])
+    yield from _table([*rows, (["CoNLL mean", "", "", _percentage(scores.conll)], "bold")])
     if scores.pronouns.gold or scores.pronouns.found:
         _, precision, success_rate, _, *counts, _, _ = _cells("", scores.pronouns)
         titles = ["Pronouns", "Precision", "Success rate", "Anaphors", "Attempted", "Correct"]
@@ -73,7 +96,7 @@ def _gap(scores: GapScores) -> Iterator[str]:
             (_cells("  feminine", scores.feminine), ""),
             (_cells("Overall", scores.overall), "bold"),
             (_cells("By any overlap", scores.any_overlap), "dim"),
-            (["Bias (F/M)", "", "", f"{scores.bias:.2f}" if scores.masculine.f1 else "-", *[""] * 5], ""),
+            (["Bias (F/M)", "", "", _bias(scores), *[""] * 5], ""),
         ]
     )
 
@@ -106,7 +129,7 @@ def _cells(name: str, counts: Counts) -> list[str]:
 
 
 def _percentages(measures: Counts | Measures) -> list[str]:
-    return [percentage(value) for value in (measures.precision, measures.recall, measures.f1)]
+    return [_percentage(value) for value in (measures.precision, measures.recall, measures.f1)]
 
 
 def _mistakes(scores: Scores, examples: int | None) -> Iterator[str]:

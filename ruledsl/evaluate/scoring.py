@@ -81,8 +81,8 @@ class Scoring:
         limits: Limits | None = None,
     ) -> None:
         """`usual_inputs`, a project's, serve only if the rules need texts that the gold lacks."""
-        self._notes: list[str] = []
-        note = self._notes.append
+        self.notes: list[str] = []
+        note = self.notes.append
         self._rules = found if isinstance(found, Ruleset) else None
         limits = limits or (self._rules.limits if self._rules else Limits())
         known = inventory_of_rules(self._rules.program) if self._rules else Inventory()
@@ -96,8 +96,8 @@ class Scoring:
             known = inventory_of_labels(self._results)
         self._ours = known
         pairs = list(renames.items()) if isinstance(renames, Mapping) else renames
-        self.names = Names(labelled, known, pairs, _as_names(types), _as_names(ignore))
-        self._scores_chains = not _as_names(types) and self._has_chains(note)
+        self.names = Names(labelled, known, pairs, as_names(types), as_names(ignore))
+        self._scores_chains = not as_names(types) and self._has_chains(note)
         self._check_parts(labelled, note)
         self.gives_annotations = any(row in known.given for row in self.names.gold.annotations.values())
         needs_texts = self._rules is not None and any(each.text is None for each in self.gold)
@@ -108,7 +108,7 @@ class Scoring:
             self.gold = with_texts_beside(self.gold, limits, note)
 
     def scores(self, settings: Settings, jobs: int) -> Scores:
-        notes = self._notes.copy()
+        notes = self.notes.copy()
         if any(is_anaphor(span) for each in self.gold for span in each.spans or ()):
             settings = msgspec.structs.replace(settings, anaphors=True)
         comparison = Comparison(self.names, settings, ChainScorer(settings, self.gold) if self._scores_chains else None)
@@ -181,7 +181,7 @@ class Scoring:
                 raise UsageError(
                     "the gold labels nothing; to count false hits against it, name their types with `--types`"
                 )
-            causes = [*self._notes, "no type that the gold labels is left to score"]
+            causes = [*self.notes, "no type that the gold labels is left to score"]
             inputs = [name for name in self._ours.only_given if name in names.gold.annotations.values()]
             raise UsageError("; ".join(causes) + (f": {listing(inputs)} is `input` to the rules" if inputs else ""))
         labels = names.gold.annotations.values()
@@ -213,7 +213,7 @@ def _type_of(annotation: InputAnnotation) -> str:
     return str(annotation[0] if isinstance(annotation, tuple | list) else getattr(annotation, "type", ""))
 
 
-def _as_names(names: Sequence[str]) -> list[str]:
+def as_names(names: Sequence[str]) -> list[str]:
     return [
         name.strip()
         for each in ([names] if isinstance(names, str) else names)

@@ -5,36 +5,29 @@ from __future__ import annotations
 import glob
 import os
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import get_args
 
 import click
 import msgspec
 
-from ruledsl.cli.corpus import context_option, runnable, warn
+from ruledsl.cli.corpus import context_option, runnable
 from ruledsl.cli.input_options import with_input_options
 from ruledsl.cli.project import Project, find_project, limit_option, project_for
+from ruledsl.cli.score_options import conclude, documents_in, gold_options
 from ruledsl.cli.score_report import examples_of, report
 from ruledsl.cli.terminal import FAULT, say
-from ruledsl.debugging.showing import as_json, visible
-from ruledsl.documents import Document
+from ruledsl.debugging.showing import as_json
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.evaluate.gold import GOLD_FORMATS
 from ruledsl.evaluate.scores import Match, Mistake, Scores, Settings
 from ruledsl.evaluate.scoring import Scoring
 from ruledsl.evaluate.sides import is_rules
 from ruledsl.evaluate.texts import file_of
-from ruledsl.formats.inputs import find_inputs, read_documents
 from ruledsl.formats.readers.source import InputOptions
-from ruledsl.limits import Limits
 
 _USUAL_EXAMPLES = {"text": 3, "json": None}
-_MOST_FAILURES_SHOWN = 20
 _LONGEST_AT = 60
-
-singletons_option = click.option(
-    "--no-singletons", is_flag=True, help="Leave out chains of one mention, on both sides."
-)
 
 
 def _examples(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
@@ -66,14 +59,10 @@ def _renames(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> l
 @click.option("--match", type=click.Choice(get_args(Match)), default="exact", show_default=True)
 @click.option("--once", is_flag=True, help="Count each name once a document, and not at every occurrence.")
 @click.option("--anaphors", is_flag=True, help="Count resolved pronouns and descriptions that the gold lacks as false.")
-@singletons_option
 @click.option("--types", metavar="NAME,...", multiple=True, help="Score only these types, or slots such as Job.post.")
 @click.option("--ignore", metavar="NAME,...", multiple=True, help="Leave out these types or slots.")
 @click.option("--map", "renames", metavar="GOLD=OURS", multiple=True, callback=_renames, help="Match up two names.")
-@click.option(
-    "--input", "inputs", metavar="INPUT", multiple=True, help="The texts of gold that has none. May be repeated."
-)
-@click.option("--gold-format", type=click.Choice(GOLD_FORMATS), help="[default: recognised for each file]")
+@gold_options
 @click.option("--results-format", type=click.Choice(GOLD_FORMATS), help="[default: recognised for each file]")
 @click.option("--fail-under", metavar="PERCENT", callback=_percent, help="Exit with 1 if the total F1 is below this.")
 @click.option(
@@ -115,8 +104,8 @@ def command(
     scoring = Scoring(
         results or runnable(project.open_rules(limits)),
         gold,
-        inputs=_documents(inputs, limits, options) if inputs else None,
-        usual_inputs=_documents(project.inputs(), limits, options) if project.inputs() else None,
+        inputs=documents_in(inputs, limits, options) if inputs else None,
+        usual_inputs=documents_in(project.inputs(), limits, options) if project.inputs() else None,
         types=types,
         ignore=ignore,
         renames=renames,
@@ -158,10 +147,6 @@ def _sides(arguments: Sequence[str]) -> tuple[Project, str | None, list[str]]:
     return project, None, gold
 
 
-def _documents(inputs: Sequence[str], limits: Limits, options: InputOptions) -> Iterator[Document | DocumentError]:
-    yield from read_documents(find_inputs(inputs), limits, warn, options)
-
-
 def _dump(scoring: Scoring, wanted: str) -> None:
     documents = [scoring.document_of(each) for each in scoring.gold if str(each.id) == wanted]
     if not documents:
@@ -199,15 +184,7 @@ def _add_commands(mistakes: list[Mistake], scoring: Scoring, rules: str, argumen
 
 
 def _conclude(scores: Scores, fail_under: float | None) -> None:
-    for note in scores.notes:
-        say("note", visible(note))
-    for failure in scores.failures[:_MOST_FAILURES_SHOWN]:
-        say("error", visible(failure))
-    if scores.failures:
-        say(
-            "error",
-            f"{len(scores.failures):,} of {scores.documents:,} documents failed, and their gold counts as missed",
-        )
+    conclude(scores.notes, scores.failures, scores.documents)
     name, figure = scores.headline
     is_too_low = fail_under is not None and figure < fail_under
     if is_too_low:
