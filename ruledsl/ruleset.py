@@ -113,16 +113,17 @@ class Ruleset:
         name: str,
         *,
         at: str | None = None,
+        to: str | None = None,
         misses: int = USUAL_MISSES,
         id: str | int = "doc",
         metadata: Mapping[str, object] | None = None,
         annotations: Iterable[InputAnnotation] = (),
     ) -> list[WhyNot]:
-        """The nearest misses of each rule, clause or merge that goes by `name` or makes it."""
+        """The nearest misses of each rule, clause, merge or `coref` that goes by `name` or makes it."""
         from ruledsl.explain.why_not import find_targets, why_not
 
         document = Document(id, text, metadata or {}, list(annotations))
-        return why_not(self, self._written, document, find_targets(name, self.program, self._written), at, misses)
+        return why_not(self, self._written, document, find_targets(name, self.program, self._written), at, misses, to)
 
     @cached_property
     def _written(self) -> Written:

@@ -43,8 +43,10 @@ class Coverage:
         return sorted(own, key=lambda each: (each.place.file, each.place.line))
 
     def _everything(self) -> Iterator[Covered]:
+        phases: set[str] = set()  # two `coref`s may list one sieve
         for stage in self._program.stages:
-            if isinstance(stage, Phase):
+            if isinstance(stage, Phase) and stage.name not in phases:
+                phases.add(stage.name)
                 for rule in stage.rules:
                     name = f"{stage.name}.{rule.name}"
                     yield Covered(f"rule {name}", rule.place, name in self._fired)

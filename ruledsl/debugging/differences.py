@@ -91,10 +91,12 @@ def _take_pairs(olds: list[Finding], news: list[Finding], key_of: Callable[[Find
 
 
 def _take_overlapping(olds: list[Finding], news: list[Finding]) -> list[_Pair]:
-    """The same for those of one type whose places overlap, from the left."""
+    """The same for those of one type whose places overlap, from the left. Mentions nest, so links are left out."""
 
     def in_order(findings: list[Finding]) -> deque[tuple[tuple[str, str], tuple[int, int], Finding]]:
-        placed = [((each.kind, each.name), each.extent, each) for each in findings if each.extent]
+        placed = [
+            ((each.kind, each.name), each.extent, each) for each in findings if each.extent and each.kind != "link"
+        ]
         return deque(sorted(placed, key=lambda each: each[:2]))
 
     old_queue, new_queue = in_order(olds), in_order(news)

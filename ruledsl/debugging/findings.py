@@ -1,8 +1,9 @@
-"""A document's annotations, facts and templates in one form, each with the rule that made it and its place."""
+"""A document's annotations, facts, templates and links in one form, each with its place and the rule that made it."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ruledsl.debugging.stepping import Run
@@ -10,11 +11,11 @@ from ruledsl.engine import values
 from ruledsl.engine.match.actions import Match
 from ruledsl.engine.templates.slots import place_of
 from ruledsl.results import Annotation, Fact, Fill, Scalar, Template, fills_of
-from ruledsl.text.folding import join_key
+from ruledsl.text.folding import collapse, join_key
 
 
 class Finding(NamedTuple):
-    kind: Literal["annotation", "fact", "template"]
+    kind: Literal["annotation", "fact", "template", "link"]
     name: str  # the type or relation
     content: Hashable  # equal for findings that say the same, whatever their rules and ids
     rule: str
@@ -23,7 +24,7 @@ class Finding(NamedTuple):
 
 
 def findings_of(run: Run) -> list[Finding]:
-    return [*_annotations(run), *_facts(run), *_templates(run)]
+    return [*_annotations(run), *_facts(run), *_templates(run), *_links(run)]
 
 
 def _annotations(run: Run) -> Iterator[Finding]:
@@ -59,6 +60,19 @@ def _templates(run: Run) -> Iterator[Finding]:
         if not made.is_part:  # a part is shown within the template that holds it
             extent = (made.places[0].start, made.places[0].end) if made.places else None
             yield Finding("template", template.type, _content_of(template), made.origin.name, extent, template)
+
+
+def _links(run: Run) -> Iterator[Finding]:
+    """Each mention with the one before it in its entity, so that another route to the same chain is no difference."""
+    document = run.evaluator.document
+    links = document.entities.links
+    causes = {(antecedent.phrase.start, antecedent.phrase.end): cause for _, antecedent, cause in reversed(links)}
+    causes |= {(mention.phrase.start, mention.phrase.end): cause for mention, _, cause in reversed(links)}
+    for entity in run.result.entities:
+        for earlier, later in pairwise(entity.mentions):
+            cause = causes[later]
+            fact = Fact("corefers", [collapse(document.text[start:end]) for start, end in (later, earlier)])
+            yield Finding("link", "", (later, earlier), cause if "." in cause else f"coref.{cause}", later, fact)
 
 
 def _content_of(holder: Template | Fill) -> Hashable:

@@ -89,7 +89,9 @@ def _name_of(stage: Stage, program: Program) -> str:
     if isinstance(stage, Phase):
         return f"phase {stage.name}"
     if isinstance(stage, Coref):
-        return f"coref {', '.join(program.types[each].name for each in stage.types)}"
+        name = f"coref {', '.join(program.types[each].name for each in stage.types)}"
+        parts = [*["mentions"] * stage.is_first, *stage.sieves, *["results"] * stage.is_last]
+        return name if stage.is_first and stage.is_last else f"coref: {', '.join(parts)}"
     if isinstance(stage, Infer):
         return f"infer at {visible(str(stage.place))}"
     return f"merge {program.templates[stage.template].name}"

@@ -9,7 +9,7 @@ from ruledsl.debugging.showing import as_json
 from ruledsl.program.clauses import FillSlots, Infer
 from ruledsl.program.expressions import Expression, NewTemplate, Variable, walk
 from ruledsl.program.phases import AssertFact, Phase
-from ruledsl.program.program import Expected, Program
+from ruledsl.program.program import Coref, Expected, Program
 from ruledsl.text.folding import collapse, fold, join_key
 
 
@@ -24,6 +24,8 @@ class Vacuity:
             if isinstance(stage, Phase):
                 for action in (action for rule in stage.rules for action in rule.actions):
                     self._note(action, in_rule=True)
+            elif isinstance(stage, Coref) and stage.part_of is not None:
+                self._asserted.add(program.relations[stage.part_of].name)
             elif isinstance(stage, Infer):
                 for clause in (clause for stratum in stage.strata for clause in stratum):
                     self._note(clause.head.values if isinstance(clause.head, FillSlots) else clause.head, in_rule=False)

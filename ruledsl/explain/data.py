@@ -43,6 +43,7 @@ class Reason(_Data):
     source: SourceLines | None = None
     because: list[Reason] = []
     omitted: Literal["repeat", "depth"] | None = None  # why `because` is empty, if there is more to say
+    sieve: str | None = None  # the one that made a link or a fact
 
 
 class Explanation(_Data):
@@ -52,10 +53,10 @@ class Explanation(_Data):
 
 
 class Miss(_Data):
-    """A place where a rule, clause or merge came close. The greater its `nearness`, the closer."""
+    """A place where a rule, clause, merge or `coref` came close. The greater its `nearness`, the closer."""
 
     document: str | int
-    cause: Literal["pattern", "context", "where", "taken", "goal", "merge"]
+    cause: Literal["pattern", "context", "where", "taken", "goal", "merge", "mention", "link"]
     nearness: int
     says: str
     at: Excerpt | None = None  # what did fit
@@ -66,7 +67,7 @@ class Miss(_Data):
 
 
 class WhyNot(_Data):
-    """What one rule, clause or merge did. The counts include what the lists leave out."""
+    """What one rule, clause, merge or `coref` did. The counts include what the lists leave out."""
 
     subject: str
     source: SourceLines

@@ -6,13 +6,14 @@ from collections import deque
 from typing import NamedTuple
 
 from ruledsl.engine.budget import Budget
+from ruledsl.engine.entities import Mention
 from ruledsl.engine.entries import Found
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.match.actions import Match, entry_of
 from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.runner import Runner
-from ruledsl.engine.values import Origin, Span, Template
+from ruledsl.engine.values import Fact, Origin, Span, Template
 from ruledsl.explain.replay import Replay
 from ruledsl.explain.solutions import Solutions, slots_of
 from ruledsl.program.phases import AddEntry, Link, Remove, SpanTest
@@ -46,12 +47,14 @@ class History:
         self.document = evaluator.document
         self.parts: dict[Match, list[Span | Hit]] = {}  # the annotations and entries that each match took
         self.removed: dict[Span, Match] = {}
-        self.linkers: dict[tuple[int, int], Match] = {}  # by the extent of the mention
+        self.linkers: dict[tuple[Mention | None, Mention | None, str], Match] = {}  # by the link
+        self.sieve_facts: dict[Fact, int] = {}  # those that built-in sieves assert, with their stages
         self.link_stages: list[int] = []  # parallel to the document's links
         self.first_slots: dict[Template, list[list[object]]] = {}  # of every template, as it was made
         self.merged: dict[Template, list[tuple[Template, int]]] = {}  # what was folded into each, by which stage
         self.solutions = Solutions(evaluator, self.first_slots)
         self._runner = runner
+        self._linking: list[tuple[Span, Span, Match]] = []  # of the phase that is running
         self._adders: dict[tuple[object, ...], Match] = {}
         self._hits: dict[Found, dict[tuple[int, int, int], list[int]]] = {}
 
@@ -64,7 +67,9 @@ class History:
             elif isinstance(stage, InferRunner):
                 self.solutions.run(stage, index)
             else:
+                count = len(document.facts)
                 stage.run(self.evaluator)
+                self.sieve_facts.update(dict.fromkeys(document.facts[count:], index))
             self.link_stages += [index] * (len(document.entities.links) - len(self.link_stages))
             for template in document.templates:
                 self.first_slots.setdefault(template, slots_of(template))
@@ -85,6 +90,10 @@ class History:
                 self._note_actions(match)
             document.budget = budget
         effects.commit()
+        mention_at = document.entities.mention_at
+        for span, target, match in self._linking:
+            self.linkers.setdefault((mention_at(span), mention_at(target), match.name), match)
+        self._linking.clear()
 
     def _find_parts(self, replay: Replay, pending: deque[Match]) -> None:
         for first, last in replay.scopes:
@@ -130,8 +139,8 @@ class History:
             if not isinstance(action, Remove | AddEntry | Link):
                 continue
             for row in match.captures.rows(names, self.document.budget, match.name):
+                self.evaluator.capture_counts = match.captures.counts
                 if isinstance(action, AddEntry):
-                    self.evaluator.capture_counts = match.captures.counts
                     if entry := entry_of(self.evaluator.value(action.value, row), self.evaluator):
                         tokens, first, last = entry
                         self._adders.setdefault((action.list_id, *map(tokens.key, range(first, last))), match)
@@ -140,6 +149,7 @@ class History:
                 if not isinstance(span, Span):
                     continue
                 if isinstance(action, Link):
-                    self.linkers.setdefault((span.start, span.end), match)
+                    if isinstance(target := self.evaluator.value(action.target, row), Span):
+                        self._linking.append((span, target, match))
                 elif span in self.parts[match]:
                     self.removed.setdefault(span, match)

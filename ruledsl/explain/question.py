@@ -11,4 +11,5 @@ class Question(NamedTuple):
     words: Wording
     written: Written
     region: Region
+    other: Region  # where a `coref` was expected to find the antecedent
     most: int  # of the matches, and of the misses, to describe

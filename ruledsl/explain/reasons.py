@@ -2,31 +2,22 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
-from typing import NamedTuple
 
-from ruledsl.engine.entities import Mention
 from ruledsl.engine.match.actions import Match
 from ruledsl.engine.templates.filling import fitted
 from ruledsl.engine.templates.slots import first_value, held_values, place_of
 from ruledsl.engine.values import INPUT_ORIGIN, UNTYPED, Fact, Span, Template, evidence_of
 from ruledsl.explain.data import Reason
 from ruledsl.explain.history import History, Hit
+from ruledsl.explain.links import Links
 from ruledsl.explain.solutions import MOST_ITEMS, Row, Solution
-from ruledsl.explain.wording import Wording, quoted
+from ruledsl.explain.step import Step
+from ruledsl.explain.wording import Wording
 from ruledsl.explain.written import Written, lines_of
 from ruledsl.program.clauses import Absence, Aggregate, Check, Lookup, head_expressions
 from ruledsl.program.expressions import Comparison, Constant, NewTemplate, Variable, walk
-
-
-class Step(NamedTuple):
-    """A reason whose own reasons are found only if they are to be shown."""
-
-    reason: Reason
-    subject: object = None  # what it explains, so that it is explained once
-    because: Callable[[], Iterable[Step]] = tuple
 
 
 class Reasons:
@@ -35,7 +26,7 @@ class Reasons:
         self._document = history.document
         self._written = written
         self._words = words
-        self._known_routes: dict[Mention, dict[Mention, tuple[int, Mention]]] = {}
+        self.links = Links(history, written, words, self.annotation, self.match)
 
     def annotation(self, span: Span) -> Step:
         def because() -> Iterator[Step]:
@@ -43,7 +34,7 @@ class Reasons:
                 yield self.match(span.origin)
             elif span.origin is INPUT_ORIGIN:
                 yield Step(Reason("input", "supplied with the document"))
-            yield from self._links_to_name(span, self._document.entities.mention_at(span))
+            yield from self.links.to_name(self._document.entities.mention_at(span))
 
         return Step(Reason("annotation", self._words.annotation(span), self._words.excerpt(span)), span, because)
 
@@ -107,6 +98,10 @@ class Reasons:
 
     def _origin(self, made: Fact | Template) -> Step:
         origin = made.origin
+        if isinstance(made, Fact) and (stage := self._history.sieve_facts.get(made)) is not None:
+            sieve = origin.name.removeprefix("coref.")
+            source = lines_of(self._written.stages[stage])
+            return Step(Reason("sieve", f"the sieve `{sieve}`", source=source, sieve=sieve))
         return self.match(origin) if isinstance(origin, Match) else self._clause(self._history.solutions.made[made])
 
     def _life_of(self, template: Template) -> Iterator[Step]:
@@ -238,52 +233,7 @@ class Reasons:
         """For plain text that stands for an entity. An annotation's own links are given with it."""
         for span in map(evidence_of, held_values(values)):
             if span and span.type_id == UNTYPED:
-                yield from self._links_to_name(span, self._document.entities.mention_at(span))
-
-    def _links_to_name(self, span: Span, mention: Mention | None) -> Iterator[Step]:
-        if mention is None:
-            return
-        routes = self._routes(mention.entity.name or min(mention.entity.mentions, key=lambda each: each.span.start))
-        if mention in routes:
-            yield self._link(routes[mention], mention)
-
-    def _link(self, route: tuple[int, Mention], mention: Mention) -> Step:
-        (index, other), words = route, self._words
-        first, _, cause = self._document.entities.links[index]
-        linker = self._history.linkers.get((first.span.start, first.span.end)) if cause in self._written.rules else None
-        pair = " corefers with ".join(quoted(self._document.text_of(each.span)) for each in (mention, other))
-
-        def because() -> Iterator[Step]:
-            yield from [self.match(linker, "linked by ")] if linker else []
-            span = other.span
-            yield from self._links_to_name(span, other) if span.type_id == UNTYPED else [self.annotation(span)]
-
-        if linker:
-            return Step(Reason("link", pair, words.excerpt(other.span)), ("link", index), because)
-        source = lines_of(self._written.stages[self._history.link_stages[index]])
-        says = f"{pair}, by the sieve `{cause}`"
-        return Step(Reason("link", says, words.excerpt(other.span), source), ("link", index), because)
-
-    def _routes(self, name: Mention) -> dict[Mention, tuple[int, Mention]]:
-        """For each other mention of the entity, the link that leads towards its name. Links form a tree."""
-        if name not in self._known_routes:
-            routes = self._known_routes[name] = {}
-            pending = deque([name])
-            while pending:
-                nearer = pending.popleft()
-                for index, other in self._neighbours.get(nearer, []):
-                    if other is not name and other not in routes:
-                        routes[other] = index, nearer
-                        pending.append(other)
-        return self._known_routes[name]
-
-    @cached_property
-    def _neighbours(self) -> dict[Mention, list[tuple[int, Mention]]]:
-        neighbours: dict[Mention, list[tuple[int, Mention]]] = {}
-        for index, (mention, antecedent, _) in enumerate(self._document.entities.links):
-            neighbours.setdefault(mention, []).append((index, antecedent))
-            neighbours.setdefault(antecedent, []).append((index, mention))
-        return neighbours
+                yield from self.links.to_name(self._document.entities.mention_at(span))
 
 
 def _is_the_compilers_own(goal: Check, names: tuple[str, ...]) -> bool:

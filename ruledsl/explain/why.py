@@ -7,24 +7,29 @@ from collections.abc import Iterator, Sequence
 
 from ruledsl.diagnostics import listing, nearest
 from ruledsl.documents import Document
+from ruledsl.engine.entities import Entity, Mention
 from ruledsl.engine.report import Reporter
 from ruledsl.engine.templates.slots import held_values, place_of
 from ruledsl.engine.values import Fact, Template
 from ruledsl.errors import UsageError
 from ruledsl.explain.data import Explanation, Reason
 from ruledsl.explain.history import History
-from ruledsl.explain.reasons import Reasons, Step
+from ruledsl.explain.reasons import Reasons
+from ruledsl.explain.step import Step
 from ruledsl.explain.wording import Region, Wording
 from ruledsl.explain.written import Written
-from ruledsl.program.program import Program
+from ruledsl.program.phases import Link, Phase
+from ruledsl.program.program import Coref, Program
 from ruledsl.ruleset import Ruleset
 
 GREATEST_DEPTH = 100
 _MOST_LISTED = 30
+ENTITIES = "entities"
 
 
 def check_subjects(subjects: Sequence[str], program: Program) -> None:
     known = [each.name for kind in (program.templates, program.relations, program.types) for each in kind]
+    known += [ENTITIES] * _can_link(program)
     slots = [f"{template.name}.{slot.name}" for template in program.templates for slot in template.slots]
     for subject in subjects:
         general = re.sub(r"-\d+\b", "", subject)
@@ -32,6 +37,12 @@ def check_subjects(subjects: Sequence[str], program: Program) -> None:
             raise unknown(
                 f"these rules make no template, slot, relation or annotation `{subject}`", subject, known + slots
             )
+
+
+def _can_link(program: Program) -> bool:
+    rules = (rule for stage in program.stages if isinstance(stage, Phase) for rule in stage.rules)
+    has_coref = any(isinstance(stage, Coref) for stage in program.stages)
+    return has_coref or any(isinstance(action, Link) for rule in rules for action in rule.actions)
 
 
 def unknown(message: str, name: str, known: list[str]) -> UsageError:
@@ -85,6 +96,8 @@ class _Choice:
     def found(self) -> list[Step]:
         """Unasked, annotations are explained only as grounds, unless there is nothing else."""
         steps = [step for template in self._ids for step in self._of_template(template)]
+        if ENTITIES in self._subjects or (self._program.links_phrases and not self._subjects and not steps):
+            steps += self._entities()
         steps += map(self._reasons.fact, self._facts())
         if self._subjects or not self._region.is_everywhere or not steps:
             for span in self._document.annotations:
@@ -121,6 +134,16 @@ class _Choice:
                 values = held_values(template.slots[index])
                 yield from (self._reasons.slot(template, index, value) for value in values)
                 yield from [] if values else [self._reasons.unset_slot(template, slot.name)]
+
+    def _entities(self) -> list[Step]:
+        entities = dict.fromkeys(mention.entity for mention in self._document.entities.mentions.values())
+        mentions = [mention for entity in entities if len(entity.mentions) > 1 for mention in entity.mentions]
+        mentions.sort(key=lambda mention: (mention.phrase.start, mention.phrase.end))
+        asked: dict[Entity, list[Mention]] = {}
+        for mention in self._region.chosen(mentions, lambda each: (each.phrase, each.span)):
+            asked.setdefault(mention.entity, []).append(mention)
+        is_whole = self._region.is_everywhere
+        return [self._reasons.links.entity(entity, None if is_whole else some) for entity, some in asked.items()]
 
     def _facts(self) -> Iterator[Fact]:
         seen: set[object] = set()

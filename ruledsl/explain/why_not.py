@@ -1,4 +1,4 @@
-"""Finds the rules, clauses and merges that a question names, and takes the document up to the stage of each."""
+"""Finds the rules, clauses and stages that a question names, and takes the document up to each."""
 
 from __future__ import annotations
 
@@ -13,23 +13,24 @@ from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.errors import UsageError
 from ruledsl.explain.clause_misses import ClauseMisses
 from ruledsl.explain.data import WhyNot
+from ruledsl.explain.link_misses import LinkMisses
 from ruledsl.explain.merge_misses import MergeMisses
 from ruledsl.explain.question import Question
 from ruledsl.explain.rule_misses import RuleMisses
-from ruledsl.explain.why import unknown
+from ruledsl.explain.why import ENTITIES, unknown
 from ruledsl.explain.wording import Region, Wording
 from ruledsl.explain.written import Written, extent_of
 from ruledsl.program.clauses import Clause, Drop, FillSlots
 from ruledsl.program.expressions import NewTemplate, walk
 from ruledsl.program.phases import Annotate, AssertFact, Phase
-from ruledsl.program.program import Merge, Program
+from ruledsl.program.program import Coref, Merge, Program
 from ruledsl.ruleset import Ruleset
 from ruledsl.syntax import tree
 
 
 class Target(NamedTuple):
     stage: int
-    subject: str | Clause | Merge  # a rule goes by its name
+    subject: str | Clause | Merge | Coref  # a rule goes by its name
     node: tree.Node
     names: list[str]
 
@@ -50,20 +51,34 @@ def find_targets(name: str, program: Program, written: Written) -> list[Target]:
 
 
 def why_not(
-    rules: Ruleset, written: Written, document: Document, targets: list[Target], at: str | None, most: int
+    rules: Ruleset,
+    written: Written,
+    document: Document,
+    targets: list[Target],
+    at: str | None,
+    most: int,
+    to: str | None = None,
 ) -> list[WhyNot]:
     if most < 0:
         raise UsageError(f"the number of misses to show cannot be {most}")
-    return [_answer(rules, written, document, target, at, most) for target in targets]
+    if to is not None and (at is None or not all(isinstance(target.subject, Coref) for target in targets)):
+        raise UsageError("`to` names an antecedent, so it goes with `at` and a question about `coref`")
+    regions = Region(document.text, at), Region(document.text, to)
+    return [_answer(rules, written, document, target, regions, most) for target in targets]
 
 
-def _answer(rules: Ruleset, written: Written, document: Document, target: Target, at: str | None, most: int) -> WhyNot:
+def _answer(
+    rules: Ruleset, written: Written, document: Document, target: Target, regions: tuple[Region, Region], most: int
+) -> WhyNot:
     with rules.running(document) as (runner, arguments):
         evaluator = runner.open(*arguments)
         for stage in runner.stages[: target.stage]:
             stage.run(evaluator)
-        question = Question(document.id, Wording(evaluator), written, Region(document.text, at), most)
+        question = Question(document.id, Wording(evaluator), written, *regions, most)
         stage, subject = runner.stages[target.stage], target.subject
+        if isinstance(subject, Coref):
+            stage.run(evaluator)
+            return LinkMisses(question, target.stage, subject).answer()
         if isinstance(subject, Merge):
             return MergeMisses(question, stage, target.stage, subject).answer()
         if isinstance(subject, Clause):
@@ -77,11 +92,15 @@ def _all_targets(program: Program, written: Written) -> Iterator[Target]:
     for index, stage in enumerate(program.stages):
         if isinstance(stage, Merge):
             yield Target(index, stage, written.stages[index], [f"merge.{program.templates[stage.template].name}"])
+        elif isinstance(stage, Coref) and stage.is_last:
+            yield Target(index, stage, written.stages[index], ["coref", ENTITIES])
         elif isinstance(stage, Phase):
+            node = written.stages[index]
+            sieves = [stage.name] * (isinstance(node, tree.Phase) and node.is_sieve)
             for rule in stage.rules:
                 name = f"{stage.name}.{rule.name}"
                 made = [each for action in rule.actions for each in _made_by(action, program)]
-                yield Target(index, name, written.rules[name][1], [name, *made])
+                yield Target(index, name, written.rules[name][1], [name, *sieves, *made])
     for (index, clause), each in written.clauses.items():
         yield Target(
             index, clause, each.node, ["drop"] if isinstance(clause.head, Drop) else _made_by(clause.head, program)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from typing import TypeVar
 
 from ruledsl.debugging.showing import as_json, context_of, shortened
 from ruledsl.engine.evaluator import Evaluator
@@ -17,6 +18,8 @@ from ruledsl.text.folding import collapse
 
 _CONTEXT = 30
 _LONGEST_QUOTE = 80
+
+Thing = TypeVar("Thing")
 
 
 def quoted(text: str) -> str:
@@ -35,12 +38,16 @@ class Wording:
         return [0, *(found.end() for found in re.finditer("\n", self.document.text))]
 
     def excerpt(self, span: Span | None) -> Excerpt | None:
-        if span is None:
-            return None
-        text, line = self.document.text, bisect_right(self._line_starts, span.start)
-        column = span.start - self._line_starts[line - 1] + 1
-        sides = context_of(text, span.start, span.end, _CONTEXT)
-        return Excerpt(span.start, span.end, line, column, text[span.start : span.end], *sides)
+        return None if span is None else self.stretch(span.start, span.end)
+
+    def stretch(self, start: int, end: int) -> Excerpt:
+        text, line = self.document.text, bisect_right(self._line_starts, start)
+        column = start - self._line_starts[line - 1] + 1
+        return Excerpt(start, end, line, column, text[start:end], *context_of(text, start, end, _CONTEXT))
+
+    def placed(self, span: Span) -> str:
+        at = self.stretch(span.start, span.end)
+        return f"{quoted(at.text)} at {at.line}:{at.column}"
 
     def between(self, first: int, last: int) -> Excerpt | None:
         return self.excerpt(self.document.span(first, last)) if first < last else None
@@ -122,13 +129,31 @@ class Wording:
 
 
 class Region:
-    """The places where a piece of text occurs, whatever its case and white space. Without one, everywhere."""
+    """The places where a piece of text occurs, whatever its case and white space. Without one, everywhere.
+
+    A piece such as `40..43` or `40..` also names the characters at those offsets.
+    """
 
     def __init__(self, text: str, piece: str | None) -> None:
         self.is_everywhere = piece is None
         pattern = r"\s+".join(map(re.escape, (piece or "").split()))
         found = [each.span() for each in re.finditer(pattern, text, re.IGNORECASE)] if pattern else []
+        if offsets := re.fullmatch(r"([0-9]{1,18})\.\.([0-9]{0,18})", piece or ""):
+            start = int(offsets[1])
+            end = int(offsets[2] or start + 1)
+            if start < end <= len(text):
+                found = sorted([(start, end), *[each for each in found if each[1] <= start or end <= each[0]]])
+        self.places = found
+        self._exact = set(found)
         self._starts, self._ends = [start for start, _ in found], [end for _, end in found]
+
+    def is_exactly(self, *spans: Span) -> bool:
+        return any((span.start, span.end) in self._exact for span in spans)
+
+    def chosen(self, things: Sequence[Thing], extents_of: Callable[[Thing], Iterable[Span]]) -> list[Thing]:
+        """Those that are exactly at one of the places, since "he" is also in "the mill"; or else all that touch one."""
+        touched = [each for each in things if self.touches(*extents_of(each))]
+        return [each for each in touched if self.is_exactly(*extents_of(each))] or touched
 
     @property
     def is_nowhere(self) -> bool:

@@ -156,3 +156,8 @@ class Program(Node, frozen=True):
     def takes_tokens(self) -> bool:
         """Whether the caller supplies the features of tokens, in place of the tagger."""
         return any(each.is_input and each.name == "Token" for each in self.types)
+
+    @property
+    def links_phrases(self) -> bool:
+        """Whether a `coref` has `mentions`. Those are seldom annotations of the result, so only entities show them."""
+        return any(isinstance(stage, Coref) and stage.mentions is not None for stage in self.stages)

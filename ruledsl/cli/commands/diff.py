@@ -15,7 +15,7 @@ from ruledsl.debugging.showing import as_json, on_one_line, shortened, spelled, 
 from ruledsl.loading import load
 from ruledsl.wording import counted
 
-_KINDS = ("annotations", "facts", "templates")
+_KINDS = ("annotations", "facts", "templates", "links")
 _USUAL_EXAMPLES = 5
 _LONGEST_SHOWN = 120
 _MARKS = {"gained": ("+", "green"), "lost": ("-", "red"), "changed": ("~", "yellow")}
@@ -54,8 +54,10 @@ def command(
 ) -> None:
     """Show what is gained, lost and changed in each INPUT when the rules NEW replace the rules OLD."""
     limits = Project("").limits_with(limit_settings)
-    kinds = tuple(kind.removesuffix("s") for kind in only or _KINDS)
-    comparison = Comparison(runnable(load(old, limits=limits)), runnable(load(new, limits=limits)), context, kinds)
+    old_rules, new_rules = runnable(load(old, limits=limits)), runnable(load(new, limits=limits))
+    has_chains = old_rules.program.links_phrases or new_rules.program.links_phrases
+    usual = [kind for kind in _KINDS if kind != "links" or has_chains]
+    comparison = Comparison(old_rules, new_rules, context, tuple(kind.removesuffix("s") for kind in only or usual))
     most = _USUAL_EXAMPLES if examples is None and output_format == "text" else examples
     corpus = Corpus.named(inputs, limits, input_options)
     by_rule: defaultdict[str, RuleDifferences] = defaultdict(RuleDifferences)

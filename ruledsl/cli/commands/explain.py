@@ -30,15 +30,16 @@ from ruledsl.wording import counted
     "subjects",
     metavar="NAME",
     multiple=True,
-    help="Explain only this: a template (Job, Job-2), slot (Job.post), relation or annotation type. May be repeated.",
+    help="Only this: a template (Job, Job-2), slot (Job.post), relation, annotation type or `entities`. Repeatable.",
 )
 @click.option(
     "--why-not",
     "target",
     metavar="NAME",
-    help="Show the near misses of PHASE.RULE, FILE:LINE or merge.TYPE, or of all that makes a type, slot or relation.",
+    help="Show the near misses of PHASE.RULE, FILE:LINE, merge.TYPE, coref, or what makes a type, slot or relation.",
 )
-@click.option("--at", metavar="TEXT", help="Look only where this text occurs.")
+@click.option("--at", metavar="TEXT", help="Look only where this text occurs, or at the offsets START..END.")
+@click.option("--to", metavar="TEXT", help="With `--why-not coref --at TEXT`: the antecedent that you expected.")
 @click.option("--document", "ids", metavar="ID", multiple=True, help="Look only at this document. May be repeated.")
 @click.option(
     "--depth", type=click.IntRange(0, GREATEST_DEPTH), default=USUAL_DEPTH, show_default=True, help="Steps to go back."
@@ -52,6 +53,7 @@ def command(
     subjects: tuple[str, ...],
     target: str | None,
     at: str | None,
+    to: str | None,
     ids: tuple[str, ...],
     depth: int,
     misses: int,
@@ -62,21 +64,23 @@ def command(
     """Trace what RULES find in each INPUT back to rules and list entries, or show why something was not found."""
     if subjects and target is not None:
         raise UsageError("give `--why` or `--why-not`, not both")
+    if to is not None and (target is None or at is None):
+        raise UsageError("`--to` goes with `--why-not coref --at TEXT`")
     project, inputs = split_arguments(arguments)
     limits = project.limits_with(limit_settings)
     rules = runnable(project.open_rules(limits))
     check_subjects(subjects, rules.program)
     documents = read_documents(find_inputs(inputs), limits, warn, project.input_options(input_options))
-    corpus = Corpus(_chosen(documents, ids, at))
+    corpus = Corpus(_chosen(documents, ids, [piece for piece in (at, to) if piece is not None]))
     if target is None:
         _show_reasons(rules, corpus, subjects, at, depth, output_format == "json")
     else:
-        _show_misses(rules, corpus, target, at, misses, output_format == "json")
+        _show_misses(rules, corpus, target, at, to, misses, output_format == "json")
     corpus.exit_if_failed()
 
 
 def _chosen(
-    documents: Iterator[Document | DocumentError], ids: tuple[str, ...], at: str | None
+    documents: Iterator[Document | DocumentError], ids: tuple[str, ...], pieces: list[str]
 ) -> Iterator[Document | DocumentError]:
     unseen, has_text = set(ids), False
     for document in documents:
@@ -84,13 +88,13 @@ def _chosen(
             yield document
         elif not ids or str(document.id) in ids:
             unseen.discard(str(document.id))
-            if not Region(document.text, at).is_nowhere:
+            if not any(Region(document.text, piece).is_nowhere for piece in pieces):
                 has_text = True
                 yield document
     if unseen:
         raise UsageError(f"no document has the id {as_json(min(unseen))}")
-    if at is not None and not has_text:
-        raise UsageError(f"no document has the text {as_json(at)}")
+    if pieces and not has_text:
+        raise UsageError(f"no document has the text {' and '.join(map(as_json, pieces))}")
 
 
 def _show_reasons(
@@ -108,11 +112,13 @@ def _show_reasons(
     corpus.summarize(summary + f", and {discarded:,} dropped or removed" * bool(discarded) + advice)
 
 
-def _show_misses(rules: Ruleset, corpus: Corpus, name: str, at: str | None, most: int, is_json: bool) -> None:
+def _show_misses(
+    rules: Ruleset, corpus: Corpus, name: str, at: str | None, to: str | None, most: int, is_json: bool
+) -> None:
     written = Written(rules)
     targets = find_targets(name, rules.program, written)
     totals: list[WhyNot] = []
-    for answers in corpus.outcomes(lambda document: why_not(rules, written, document, targets, at, most)):
+    for answers in corpus.outcomes(lambda document: why_not(rules, written, document, targets, at, most, to)):
         totals = [_together(*pair, most) for pair in zip(totals, answers, strict=True)] if totals else answers
     totals.sort(key=lambda each: -each.misses[0].nearness if each.misses else 1)
     for answer in totals:
