@@ -25,11 +25,14 @@ class AnnotationTypes:
         self._report = report
         self._first_made: dict[str, Location] = {}
         self._late_help = _LATE_HELP
+        self._sieves: dict[Location, str] = {}  # by the place where one makes a type
         for phase in (each for each in statements if isinstance(each, tree.Phase)):
             for name in self._made_by(phase):
                 self.ids.setdefault(name.text, len(self.ids))
                 if not is_prelude(phase.at.source):
                     self._first_made.setdefault(name.text, name.at)
+                if isinstance(phase, tree.Sieve):
+                    self._sieves[name.at] = phase.name.text
         self._names = list(self.ids)
         hidden = [name for each in statements if isinstance(each, tree.Hidden) for name in each.names]
         self._hidden = self._existing([name for name in hidden if self.exists(name.text) or not is_relation(name.text)])
@@ -63,7 +66,9 @@ class AnnotationTypes:
             return self.ids[text]
         if text in self._first_made:
             made = Label(self._first_made[text], "it is first made here")
-            self._report.error("type-not-yet-made", f"no earlier stage makes `{text}`", name.at, self._late_help, made)
+            sieve = self._sieves.get(made.at)
+            help = f"the sieve `{sieve}` makes it only once a `coref` has listed it" if sieve else self._late_help
+            self._report.error("type-not-yet-made", f"no earlier stage makes `{text}`", name.at, help, made)
         elif declared := self._symbols.find(name):
             message = f"`{text}` is {a_kind(declared)}, not an annotation type"
             self._report.error(

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import get_args
 
-import msgspec
-
 from ruledsl.compiler.context import Context
 from ruledsl.compiler.modules import read_named
 from ruledsl.compiler.sieves import SieveOrder
 from ruledsl.diagnostics import listing
-from ruledsl.program.models import CorefModel
+from ruledsl.program.models import CorefModel, read_model
 from ruledsl.program.program import Algorithm
 from ruledsl.shipped import SHIPPED, shipped_file
 from ruledsl.syntax import tree
@@ -111,7 +109,7 @@ class CorefOptions:
             return None
         source = read_named(store, name, target.at, report)
         try:
-            return msgspec.json.decode(source.text, type=CorefModel) if source else None
+            return read_model(source.text) if source else None
         except ValueError as error:
             help = "`ruledsl learn --method coref` makes one"
             report.error("bad-model", f"cannot use {store.path_of(name)} as a model: {error}", target.at, help)

@@ -122,7 +122,7 @@ def compile_stages(statements: list[tree.Statement], context: Context) -> list[t
 
 def _compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
     match statement:
-        case tree.Phase() if not is_prelude(statement.at.source) and not statement.is_sieve:
+        case tree.Phase() if not is_prelude(statement.at.source) and not isinstance(statement, tree.Sieve):
             phase = compile_phase(statement, context)
             context.types.finish_phase(statement)
             return phase

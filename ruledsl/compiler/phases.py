@@ -46,7 +46,7 @@ def compile_phase(phase: tree.Phase, context: Context) -> Phase:
     patterns = [] if context.report.error_count else patterns
     tests, automata = build_automata(patterns)
     return Phase(
-        phase.name.text, place_of(phase.at), mode, scope, gates, rules, tests, automata, needs_of(patterns, tests)
+        phase.full_name, place_of(phase.at), mode, scope, gates, rules, tests, automata, needs_of(patterns, tests)
     )
 
 

@@ -62,7 +62,7 @@ def check_unlisted_sieves(
 ) -> None:
     """A file that only declares sieves is a library: they are there for others to list."""
     corefs = [each for each in statements if isinstance(each, tree.Coref | tree.ExtendCoref)]
-    phases = [each for each in statements if isinstance(each, tree.Phase) and not each.is_sieve]
+    phases = [each for each in statements if isinstance(each, tree.Phase) and not isinstance(each, tree.Sieve)]
     stages: list[Location] = [each.at for each in (*corefs, *phases)]
     with_stages = {at.source for at in stages} | ({main} if corefs else set())
     unlisted = [

@@ -34,6 +34,7 @@ _KIND_NAMES: dict[object, str] = {
     tree.Template: "template",
     tree.Function: "function",
     tree.Phase: "phase",
+    tree.Sieve: "sieve",
     tree.Input: "input type",
 }
 _UNKNOWN_CODES: dict[object, str] = {
@@ -42,12 +43,13 @@ _UNKNOWN_CODES: dict[object, str] = {
     tree.Template: "unknown-template",
     tree.Function: "unknown-function",
     tree.Phase: "unknown-phase",
+    tree.Sieve: "unknown-phase",
 }
 _PUBLIC, _PRELUDE = "", "prelude"
 
 
 class Symbols:
-    """Phases and functions each have names of their own; all else shares one set of names."""
+    """Phases, sieves and functions each have names of their own; all else shares one set of names."""
 
     def __init__(self, statements: list[tree.Statement], report: Report) -> None:
         self.declared: list[Declared] = []
@@ -62,6 +64,8 @@ class Symbols:
         self._scopes: dict[object, dict[tuple[object, str], Declared]] = {}
         for statement in statements:
             self._declare(statement)
+        for sieve in self.all_of(tree.Sieve):
+            sieve.prefix = "coref." if self._peek(sieve.name, tree.Phase) else ""
         self._latest_coref: tree.Coref | None = None
         for statement in statements:
             self._extend(statement)
@@ -109,8 +113,8 @@ class Symbols:
     def all_of(self, kind: type[Kind]) -> list[Kind]:
         return [each for each in self.declared if isinstance(each, kind)]
 
-    def sieves(self) -> dict[str, tree.Phase]:
-        return {phase.name.text: phase for phase in self.all_of(tree.Phase) if phase.is_sieve}
+    def sieves(self) -> dict[str, tree.Sieve]:
+        return {sieve.name.text: sieve for sieve in self.all_of(tree.Sieve)}
 
     def from_prelude(self, name: str, kind: type[Kind]) -> Kind:
         found = self._scopes[_PRELUDE][_family(kind), name]
@@ -149,7 +153,7 @@ class Symbols:
         if key[0] is None and name.text in BUILT_IN_PATTERNS and not is_tagged_tokens:
             self._report.error("declared-twice", f"`{name.text}` is built in", name.at, "choose another name")
             return
-        if isinstance(declared, tree.Phase) and declared.is_sieve and name.text in BUILT_IN_SIEVES:
+        if isinstance(declared, tree.Sieve) and name.text in BUILT_IN_SIEVES:
             self._report.error("declared-twice", f"the sieve `{name.text}` is built in", name.at, "choose another name")
             return
         owner = _PRELUDE if is_prelude(source) else source if is_private else _PUBLIC
@@ -164,7 +168,8 @@ class Symbols:
         elif not (
             isinstance(earlier, tree.Input) and isinstance(declared, tree.Input) and earlier.at.source is not source
         ):
-            verb = {tree.Gazetteer: "extend", tree.Phase: "extend phase"}.get(type(declared))
+            verbs = {tree.Gazetteer: "extend", tree.Phase: "extend phase", tree.Sieve: "extend sieve"}
+            verb = verbs.get(type(declared))
             help = f"rename one, or add to the first with `{verb} {name.text} {{ ... }}`" if verb else "rename one"
             self._report.error(
                 "declared-twice", f"`{name.text}` is declared twice", name.at, help, first_here(earlier.at)
@@ -173,8 +178,10 @@ class Symbols:
     def _extend(self, change: tree.Statement) -> None:
         if isinstance(change, tree.ExtendList) and (listed := self._extended(change.name, tree.Gazetteer)):
             self.list_changes.setdefault(listed.at, []).append(change)
-        elif isinstance(change, tree.ExtendPhase) and (phase := self._extended(change.name, tree.Phase)):
-            phase.rules[:0] = change.rules
+        elif isinstance(change, tree.ExtendPhase):
+            kind = tree.Sieve if isinstance(change, tree.ExtendSieve) else self._phase_or_sieve(change.name)
+            if phase := self._extended(change.name, kind):
+                phase.rules[:0] = change.rules
         elif isinstance(change, tree.ExtendDefine) and (define := self._extended(change.name, tree.Define)):
             if not isinstance(define.pattern, tree.Alternatives):
                 define.pattern = tree.Alternatives(define.pattern.at, [define.pattern])
@@ -195,28 +202,36 @@ class Symbols:
             self.used.discard(found.at)
         return found
 
+    def _phase_or_sieve(self, name: tree.Name) -> type[tree.Phase]:
+        return tree.Sieve if not self._peek(name, tree.Phase) and self._peek(name, tree.Sieve) else tree.Phase
+
     def _disable(self, name: tree.Name) -> None:
-        phase_name, _, rule_name = name.text.partition(".")
-        at = name.at
-        head = tree.Name(Location(at.source, at.start, at.start + len(phase_name)), phase_name)
-        is_declared = self._peek(head, tree.Phase) is not None
-        if not is_declared and self._latest_coref and (phase_name == "coref" or name.text in BUILT_IN_SIEVES):
-            self._disable_sieve(name)
-        elif phase := self.require(head, tree.Phase):
-            if phase.is_sieve and not rule_name:
-                self.disabled_sieves.add(phase_name)
+        head, rule_name = _split(name)
+        kind = self._phase_or_sieve(head)
+        if self._latest_coref and not self._peek(head, kind) and (head.text == "coref" or name.text in BUILT_IN_SIEVES):
+            if "." not in rule_name:
+                self._disable_sieve(name)
+                return
+            start = head.at.end + 1
+            head, rule_name = _split(tree.Name(Location(name.at.source, start, name.at.end), rule_name))
+            kind = tree.Sieve
+        if phase := self.require(head, kind):
+            if kind is tree.Sieve and not rule_name:
+                self.disabled_sieves.add(head.text)
             rules = [rule for rule in phase.rules if rule_name in ("", rule.name.text)]
             # Of two with one name, the first was added to take the other's place.
             self.disabled.update(rule.at for rule in (rules[1:] if rule_name and len(rules) > 1 else rules))
             if rule_name and not rules:
-                known = [f"{phase_name}.{rule.name.text}" for rule in phase.rules]
-                message = f"phase `{phase_name}` has no rule `{rule_name}`"
-                self._report.unknown("unknown-rule", message, at, known, f"its rules are written at {phase.at}")
+                known = [name.text.removesuffix(rule_name) + rule.name.text for rule in phase.rules]
+                message = f"{_KIND_NAMES[kind]} `{head.text}` has no rule `{rule_name}`"
+                self._report.unknown("unknown-rule", message, name.at, known, f"its rules are written at {phase.at}")
 
     def _disable_sieve(self, name: tree.Name) -> None:
         known = [f"coref.{each}" for each in (*BUILT_IN_SIEVES, *self.sieves())]
         if name.text in known:
-            self.disabled_sieves.add(name.text.removeprefix("coref."))
+            self.disabled_sieves.add(plain := name.text.removeprefix("coref."))
+            if sieve := self.sieves().get(plain):
+                self.disabled.update(rule.at for rule in sieve.rules)
         elif name.text in BUILT_IN_SIEVES:
             fix = f"coref.{name.text}"
             message, help = f"there is no phase `{name.text}`", f"to switch the built-in sieve off, write `{fix}`"
@@ -234,8 +249,13 @@ def a_kind(declared: Declared) -> str:
     return f"{'an' if isinstance(declared, tree.Input) else 'a'} {_KIND_NAMES[type(declared)]}"
 
 
+def _split(dotted: tree.Name) -> tuple[tree.Name, str]:
+    head, _, rest = dotted.text.partition(".")
+    return tree.Name(Location(dotted.at.source, dotted.at.start, dotted.at.start + len(head)), head), rest
+
+
 def _family(kind: type[tree.Node]) -> object:
-    return kind if kind in (tree.Phase, tree.Function) else None
+    return kind if kind in (tree.Phase, tree.Sieve, tree.Function) else None
 
 
 def _how_to_declare(name: str, kind: type[tree.Node]) -> str:

@@ -6,6 +6,8 @@ from collections import deque
 from typing import NamedTuple
 
 from ruledsl.engine.budget import Budget
+from ruledsl.engine.coref.discourse import Discourse
+from ruledsl.engine.coref.resolver import CorefRunner
 from ruledsl.engine.entities import Mention
 from ruledsl.engine.entries import Found
 from ruledsl.engine.evaluator import Evaluator
@@ -41,6 +43,13 @@ class MatchLog:
         pass
 
 
+def run_with_details(stage: CorefRunner, evaluator: Evaluator) -> None:
+    """The sieves say how they chose only while they are watched."""
+    evaluator.document.observer = MatchLog()
+    stage.run(evaluator)
+    evaluator.document.observer = None
+
+
 class History:
     def __init__(self, runner: Runner, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
@@ -50,6 +59,7 @@ class History:
         self.linkers: dict[tuple[Mention | None, Mention | None, str], Match] = {}  # by the link
         self.sieve_facts: dict[Fact, int] = {}  # those that built-in sieves assert, with their stages
         self.link_stages: list[int] = []  # parallel to the document's links
+        self.link_details: dict[int, str] = {}  # how a sieve chose, by the link's index
         self.first_slots: dict[Template, list[list[object]]] = {}  # of every template, as it was made
         self.merged: dict[Template, list[tuple[Template, int]]] = {}  # what was folded into each, by which stage
         self.solutions = Solutions(evaluator, self.first_slots)
@@ -66,16 +76,26 @@ class History:
                 self._run_phase(stage)
             elif isinstance(stage, InferRunner):
                 self.solutions.run(stage, index)
+            elif isinstance(stage, CorefRunner):
+                self._run_coref(stage, index)
             else:
-                count = len(document.facts)
                 stage.run(self.evaluator)
-                self.sieve_facts.update(dict.fromkeys(document.facts[count:], index))
             self.link_stages += [index] * (len(document.entities.links) - len(self.link_stages))
             for template in document.templates:
                 self.first_slots.setdefault(template, slots_of(template))
             for template in standing:
                 if template.merged_into is not None:
                     self.merged.setdefault(template.merged_into, []).append((template, index))
+
+    def _run_coref(self, stage: CorefRunner, index: int) -> None:
+        document = self.document
+        fact_count, link_count = len(document.facts), len(document.entities.links)
+        run_with_details(stage, self.evaluator)
+        self.sieve_facts.update(dict.fromkeys(document.facts[fact_count:], index))
+        assert isinstance(document.discourse, Discourse)
+        for number, (mention, _, sieve) in enumerate(document.entities.links[link_count:], link_count):
+            if (markable := document.discourse.markable_of(mention)) and markable.sieve == sieve:
+                self.link_details[number] = markable.detail
 
     def _run_phase(self, stage: PhaseRunner) -> None:
         document, log = self.document, MatchLog()

@@ -94,7 +94,7 @@ class LinkMisses:
         return Miss(self._question.id, "mention", _NO_OBSTACLE, says, words.stretch(start, end), hints=hints)
 
     def _linked(self, anaphor: Markable, antecedent: Markable | None) -> Reason:
-        says = f"linked {quoted(self._words.document.text_of(anaphor.phrase))}"
+        says = f"linked {self._quoted(anaphor)}"
         if antecedent is not None:
             says += f" to {self._words.placed(antecedent.phrase)}"
         is_direct = anaphor.antecedent is antecedent
@@ -112,15 +112,18 @@ class LinkMisses:
             f"not {self._words.placed(each.phrase)}: {next(self._obstacles.between(anaphor, each))}"
             for each in reversed(candidates)
         ]
-        says = f"{quoted(self._words.document.text_of(anaphor.phrase))} has no antecedent"
+        says = f"{self._quoted(anaphor)} has no antecedent"
         at, nearness = self._words.excerpt(anaphor.phrase), _NO_OBSTACLE - 1 - (anaphor.form != kinds.PRONOUN)
         return Miss(self._question.id, "link", nearness, says, at, hints=hints or ["no mention comes before it"])
 
     def _apart(self, anaphor: Markable, candidate: Markable) -> Miss:
         hints = list(self._obstacles.untried(anaphor)) or list(self._obstacles.between(anaphor, candidate))
-        says = f"{quoted(self._words.document.text_of(anaphor.phrase))} stays apart from {self._words.placed(candidate.phrase)}"
+        says = f"{self._quoted(anaphor)} stays apart from {self._words.placed(candidate.phrase)}"
         at = self._words.excerpt(anaphor.phrase)
         return Miss(self._question.id, "link", _NO_OBSTACLE - len(hints), says, at, hints=hints)
+
+    def _quoted(self, markable: Markable) -> str:
+        return quoted(self._words.document.text_of(markable.phrase))
 
 
 def _extents_of(markable: Markable) -> tuple[Span, ...]:

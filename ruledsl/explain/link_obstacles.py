@@ -27,7 +27,7 @@ class Obstacles:
 
     def untried(self, anaphor: Markable) -> Iterator[str]:
         """Why no built-in sieve looked for its antecedent, if none did."""
-        if anaphor.is_resolved or set(self._sieves) & {"learned", *(wanted := _sieves_for(anaphor))}:
+        if anaphor.is_resolved or set(self._sieves) & {"learned", *(wanted := _sieves_for(anaphor, self._stage))}:
             return
         if wanted:
             yield f"this `coref` does not run the sieve {listing(wanted, 'or')}"
@@ -68,7 +68,7 @@ class Obstacles:
         """Without `mentions`, an annotation's type stands in for what its words do not show."""
         entity, types = candidate.mention.entity, self._words.program.types
         if entity.type_id not in self._stage.types:
-            return "it stands for no entity of the linked types"
+            return "that mention stands for no entity of the linked types"
         if (anaphor.traits.get("number") == "plural") != (entity.traits.get("number") == "plural"):
             return 'they differ in number: a mention is singular unless it has `number = "plural"`'
         name = types[entity.type_id].name
@@ -120,12 +120,13 @@ class Obstacles:
         return f"nothing says that {quoted(anaphor.lemma)} describes it"
 
     def cause(self, anaphor: Markable) -> str:
-        return f"the rule `{anaphor.sieve}`" if "." in anaphor.sieve else sieve_named(anaphor.sieve, self._stage)
+        is_rule = "." in anaphor.sieve
+        return f"the rule `{anaphor.sieve}`" if is_rule else sieve_named(anaphor.sieve, anaphor.detail, self._stage)
 
 
-def _sieves_for(anaphor: Markable) -> list[str]:
+def _sieves_for(anaphor: Markable, stage: Coref) -> list[str]:
     if anaphor.form == kinds.PRONOUN:
         return ["reflexives"] * anaphor.is_reflexive + ["pronouns" if anaphor.person == 3 else "speakers"]
     if anaphor.form == kinds.PROPER:
         return ["names", "acronyms"]
-    return ["descriptions", "hypernyms"] if anaphor.form in DESCRIPTIONS else []
+    return ["descriptions", *["hypernyms"] * (stage.mentions is not None)] if anaphor.form in DESCRIPTIONS else []

@@ -84,8 +84,9 @@ class Links:
         at = self._words.excerpt(shown.phrase)
         if isinstance(stage, Coref):
             sieve = self._links[index][2]
-            return Reason("link", f"{pair}, by {sieve_named(sieve, stage)}", at, lines_of(node), sieve=sieve)
-        if isinstance(node, tree.Phase) and node.is_sieve:
+            cause = sieve_named(sieve, self._history.link_details.get(index, ""), stage)
+            return Reason("link", f"{pair}, by {cause}", at, lines_of(node), sieve=sieve)
+        if isinstance(node, tree.Sieve):
             return Reason("link", f"{pair}, by the sieve `{node.name.text}`", at, sieve=node.name.text)
         return Reason("link", pair, at)
 
@@ -119,8 +120,9 @@ class Links:
         return neighbours
 
 
-def sieve_named(sieve: str, stage: Coref) -> str:
-    return f"the sieve `{sieve}`" + f" with the algorithm `{stage.algorithm}`" * (sieve == "pronouns")
+def sieve_named(sieve: str, detail: str, stage: Coref) -> str:
+    algorithm = f" with the algorithm `{stage.algorithm}`" * (sieve == "pronouns")
+    return f"the sieve `{sieve}`{algorithm}" + f" ({detail})" * bool(detail)
 
 
 def _root_of(entity: Entity) -> Mention:

@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from ruledsl.diagnostics import Location
 from ruledsl.documents import Document
+from ruledsl.engine.coref.resolver import CorefRunner
 from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.errors import UsageError
 from ruledsl.explain.clause_misses import ClauseMisses
 from ruledsl.explain.data import WhyNot
+from ruledsl.explain.history import run_with_details
 from ruledsl.explain.link_misses import LinkMisses
 from ruledsl.explain.merge_misses import MergeMisses
 from ruledsl.explain.question import Question
@@ -72,12 +74,14 @@ def _answer(
 ) -> WhyNot:
     with rules.running(document) as (runner, arguments):
         evaluator = runner.open(*arguments)
-        for stage in runner.stages[: target.stage]:
-            stage.run(evaluator)
+        for stage in runner.stages[: target.stage + isinstance(target.subject, Coref)]:
+            if isinstance(stage, CorefRunner):
+                run_with_details(stage, evaluator)
+            else:
+                stage.run(evaluator)
         question = Question(document.id, Wording(evaluator), written, *regions, most)
         stage, subject = runner.stages[target.stage], target.subject
         if isinstance(subject, Coref):
-            stage.run(evaluator)
             return LinkMisses(question, target.stage, subject).answer()
         if isinstance(subject, Merge):
             return MergeMisses(question, stage, target.stage, subject).answer()
@@ -95,8 +99,7 @@ def _all_targets(program: Program, written: Written) -> Iterator[Target]:
         elif isinstance(stage, Coref) and stage.is_last:
             yield Target(index, stage, written.stages[index], ["coref", ENTITIES])
         elif isinstance(stage, Phase):
-            node = written.stages[index]
-            sieves = [stage.name] * (isinstance(node, tree.Phase) and node.is_sieve)
+            sieves = [stage.name] * isinstance(written.stages[index], tree.Sieve)
             for rule in stage.rules:
                 name = f"{stage.name}.{rule.name}"
                 made = [each for action in rule.actions for each in _made_by(action, program)]

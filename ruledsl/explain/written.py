@@ -53,7 +53,7 @@ class Written:
         self.context.limits = replace(limits, rule_states=limits.rule_states * _ROOM_FOR_MARKS)
         self.stages = [statement for statement, _ in compiled]
         self.rules = {
-            f"{phase.name.text}.{rule.name.text}": (index, rule)
+            f"{phase.full_name}.{rule.name.text}": (index, rule)
             for index, phase in enumerate(self.stages)
             if isinstance(phase, tree.Phase)
             for rule in phase.rules

@@ -21,7 +21,7 @@ from ruledsl.integrations.model_output import plain
 from ruledsl.integrations.spacy_input import annotations_of, import_spacy
 from ruledsl.limits import Limits, as_limits
 from ruledsl.loading import load
-from ruledsl.results import Annotation, Result
+from ruledsl.results import Annotation, Entity, Result
 from ruledsl.ruleset import Functions, Ruleset
 
 spacy = import_spacy()
@@ -93,6 +93,7 @@ class Component:
         doc.user_data["ruledsl", self.settings.key] = json_bytes(result)
         spans = [_span_of(doc, annotation) for annotation in result.annotations]
         doc.spans[self.settings.key] = spans
+        _add_chains(doc, result.entities, f"{self.settings.key}_clusters_")
         if types := self._entity_types:
             made = [span for span in spans if span.label_ in types and span.id_ != INPUT_ORIGIN.name]
             _add_entities(doc, made, self.settings.overwrite)
@@ -162,6 +163,15 @@ def _span_of(doc: Any, annotation: Annotation) -> Any:
     return doc.char_span(
         annotation.start, annotation.end, annotation.type, alignment_mode="expand", span_id=annotation.rule
     )
+
+
+def _add_chains(doc: Any, entities: list[Entity], prefix: str) -> None:
+    """A numbered group for each, which is how spaCy's own coreference gives them."""
+    for key in [key for key in doc.spans if key.startswith(prefix)]:
+        del doc.spans[key]
+    for number, chain in enumerate((each for each in entities if len(each.mentions) > 1), 1):
+        spans = [doc.char_span(start, end, chain.type, alignment_mode="expand") for start, end in chain.mentions]
+        doc.spans[f"{prefix}{number}"] = spans
 
 
 def _add_entities(doc: Any, spans: list[Any], overwrite: bool) -> None:

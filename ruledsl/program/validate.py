@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from ruledsl.limits import Limits
 from ruledsl.program.checks.clauses import check_clause
+from ruledsl.program.checks.coref import check_coref, check_coref_order
 from ruledsl.program.checks.expressions import Checker, FaultError, need, need_finite, need_indexes
 from ruledsl.program.checks.forms import check_form
 from ruledsl.program.checks.phases import check_phase
@@ -26,6 +27,8 @@ def validated_trie(program: Program, name: str, limits: Limits) -> PhraseTrie:
         for number, stage in enumerate(program.stages, 1):
             part = f"stage {number}"
             _check_stage(stage, checker)
+        part = "its stages"
+        check_coref_order(program.stages)
     except FaultError as fault:
         raise damaged(name, f"in {part}, {fault}") from None
     entries = program.entries
@@ -73,9 +76,7 @@ def _check_stage(stage: Stage, checker: Checker) -> None:
     if isinstance(stage, Phase):
         check_phase(stage, checker)
     elif isinstance(stage, Coref):
-        need_indexes([*stage.types, *stage.people], program.types, "type")
-        if stage.anaphors is not None:
-            check_phase(stage.anaphors, checker)
+        check_coref(stage, checker)
     elif isinstance(stage, Infer):
         for stratum in stage.strata:
             for clause in stratum:

@@ -148,6 +148,9 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def extend_phase(self, name: Name, rules: list[tree.Rule]) -> tree.ExtendPhase:
         return tree.ExtendPhase(name.at, name, rules)
 
+    def extend_sieve(self, name: Name, rules: list[tree.Rule]) -> tree.ExtendSieve:
+        return tree.ExtendSieve(name.at, name, rules)
+
     def extend_coref(self, keyword: Token, options: list[tree.CorefOption]) -> tree.ExtendCoref:
         return self.extend_coref_types(keyword, [], options)
 
@@ -185,8 +188,8 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def add(self, value: Expression, name: Name, fields: _Fields | None) -> tree.Add:
         return tree.Add(value.at, value, self._record(name, fields))
 
-    def sieve(self, name: Name, mode: Name | None, scope: Name | None, rules: list[tree.Rule]) -> tree.Phase:
-        return tree.Phase(name.at, name, mode, scope, rules, is_sieve=True)
+    def sieve(self, name: Name, mode: Name | None, scope: Name | None, rules: list[tree.Rule]) -> tree.Sieve:
+        return tree.Sieve(name.at, name, mode, scope, rules)
 
     def coref(self, keyword: Token, types: list[Name], options: list[tree.CorefOption] | None = None) -> tree.Coref:
         return tree.Coref(self._at(keyword), types, options or [])

@@ -357,6 +357,10 @@ class ExtendPhase(Node):
     rules: list[Rule]
 
 
+class ExtendSieve(ExtendPhase):
+    pass
+
+
 class ExtendDefine(Node):
     name: Name
     pattern: Pattern
@@ -377,7 +381,15 @@ class Phase(Node):
     scope: Name | None
     rules: list[Rule]
     gates: tuple[Name, ...] = ()  # of the `use` statements that brought it in
-    is_sieve: bool = False  # so it runs only where a `coref` lists it
+    prefix: str = ""  # tells the rules of a sieve from those of a phase with its name
+
+    @property
+    def full_name(self) -> str:
+        return self.prefix + self.name.text
+
+
+class Sieve(Phase):
+    """Runs only where a `coref` lists it."""
 
 
 class Sieves(Node):

@@ -23,7 +23,7 @@ def lint(program: Program, trie: PhraseTrie, context: Context, own_files: set[st
     dead_rules = DeadRules(program, trie, context.gazetteers.lexicon, report)
     compiled = {(stage.place.file, stage.name): stage for stage in program.stages if isinstance(stage, Phase)}
     for declared in symbols.all_of(tree.Phase):
-        if phase := compiled.get((declared.at.source.name, declared.name.text)):
+        if phase := compiled.get((declared.at.source.name, declared.full_name)):
             written = [rule for rule in declared.rules if rule.at not in symbols.disabled]
             dead_rules.check(phase, written, own_files)
             if declared.at.source.name in own_files:

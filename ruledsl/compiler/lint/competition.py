@@ -17,11 +17,12 @@ def check_competition(phase: Phase, declared: tree.Phase, written: list[tree.Rul
     pair = _competing_pair(phase) if declared.mode is None else None
     if pair:
         first, second = (written[rule] for rule in sorted(pair))
+        heading = f"{'sieve' if isinstance(declared, tree.Sieve) else 'phase'} {declared.name.text}"
         report.warning(
             "competing-templates",
             f"where `{first.name.text}` and `{second.name.text}` overlap, only one of them makes its template",
             declared.at,
-            f"write `phase {phase.name} each` to get both, or `phase {phase.name} longest` if one is what you want",
+            f"write `{heading} each` to get both, or `{heading} longest` if one is what you want",
             Label(first.at, "this starts a template"),
             Label(second.at, "and so does this"),
         )
