@@ -14,6 +14,7 @@ from ruledsl.version import IS_COMPILED, __version__
 
 if TYPE_CHECKING:
     from ruledsl.evaluate.coreference.workbench import compare
+    from ruledsl.evaluate.forms.scoring import score_forms
     from ruledsl.evaluate.scoring import score
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "load",
     "read",
     "score",
+    "score_forms",
 ]
 
 
@@ -50,6 +52,10 @@ def __getattr__(name: str) -> object:
         from ruledsl.evaluate.scoring import score
 
         return score
+    if name == "score_forms":
+        from ruledsl.evaluate.forms.scoring import score_forms
+
+        return score_forms
     if name == "compare":
         from ruledsl.evaluate.coreference.workbench import compare
 

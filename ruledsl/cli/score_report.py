@@ -35,7 +35,7 @@ def report(scores: Scores, examples: int | None) -> Iterator[str]:
         yield from _rules(scores, None if examples is None else _MOST_RULES)
     summary = counted(scores.documents, "document")
     if scores.annotations or scores.slots:
-        yield from _table(list(_rows(scores)))
+        yield from styled_table(list(_rows(scores)))
         summary += f"; {scores.match} match; {'once a document' if scores.once else 'every occurrence'}"
     if scores.coreference:
         yield from _coreference(scores.coreference)
@@ -57,7 +57,7 @@ def workbench_report(workbench: Workbench) -> Iterator[str]:
             genders = [_cells("", each)[3] for each in (gap.masculine, gap.feminine)]
             pairs.append(([*overall, *genders, _bias(gap), f1], ""))
     for rows in (chains, pairs):
-        yield from _table(rows) if len(rows) > 1 else ()
+        yield from styled_table(rows) if len(rows) > 1 else ()
     remark = "; precision and success rate are those of third-person pronouns" * (len(chains) > 1)
     yield click.style(counted(workbench.documents, "document") + remark, dim=True)
 
@@ -66,12 +66,12 @@ def _bias(scores: GapScores) -> str:
     return f"{scores.bias:.2f}" if scores.masculine.f1 else "-"
 
 
-def _percentage(value: float) -> str:
+def percentage(value: float) -> str:
     """Only a perfect score shows as 100."""
     return f"{min(value, 99.9) if round(value, 9) < 100 else value:.1f}"
 
 
-def _table(rows: list[_Row]) -> Iterator[str]:
+def styled_table(rows: list[_Row]) -> Iterator[str]:
     lines = table([cells for cells, _ in rows], "<" + ">" * (len(rows[0][0]) - 1))
     for line, (_, style) in zip(lines, rows, strict=True):
         yield click.style(line, bold=style == "bold" or None, dim=style == "dim" or None) if style else line
@@ -81,15 +81,15 @@ def _table(rows: list[_Row]) -> Iterator[str]:
 def _coreference(scores: CoreferenceScores) -> Iterator[str]:
     rows: list[_Row] = [(["Coreference", *_COLUMNS[:3]], "bold")]
     rows += [([f"  {title}", *_percentages(getattr(scores, name))], "") for name, title in _METRICS.items()]
-    yield from _table([*rows, (["CoNLL mean", "", "", _percentage(scores.conll)], "bold")])
+    yield from styled_table([*rows, (["CoNLL mean", "", "", percentage(scores.conll)], "bold")])
     if scores.pronouns.gold or scores.pronouns.found:
         _, precision, success_rate, _, *counts, _, _ = _cells("", scores.pronouns)
         titles = ["Pronouns", "Precision", "Success rate", "Anaphors", "Attempted", "Correct"]
-        yield from _table([(titles, "bold"), (["  third person", precision, success_rate, *counts], "")])
+        yield from styled_table([(titles, "bold"), (["  third person", precision, success_rate, *counts], "")])
 
 
 def _gap(scores: GapScores) -> Iterator[str]:
-    yield from _table(
+    yield from styled_table(
         [
             (["Pronoun and name", *_COLUMNS], "bold"),
             (_cells("  masculine", scores.masculine), ""),
@@ -129,7 +129,7 @@ def _cells(name: str, counts: Counts) -> list[str]:
 
 
 def _percentages(measures: Counts | Measures) -> list[str]:
-    return [_percentage(value) for value in (measures.precision, measures.recall, measures.f1)]
+    return [percentage(value) for value in (measures.precision, measures.recall, measures.f1)]
 
 
 def _mistakes(scores: Scores, examples: int | None) -> Iterator[str]:

@@ -71,6 +71,7 @@ class Labelled(msgspec.Struct):
     pairs: list[JudgedPair] | None = None
     tokens: list[Extent] | None = None  # in formats that put chains on a token a line
     is_result: bool = False  # rules made it, so it has every entity, even one that is mentioned once
+    form: dict[int, str] | None = None  # the labels of the numbered slots, in a format of flat forms
 
     def as_document(self) -> Document:
         """What the rules are run on. It holds none of the labels."""

@@ -10,10 +10,11 @@ from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.report import Reporter
 from ruledsl.engine.templates.slots import place_of
 from ruledsl.engine.values import Template, scalar_of
-from ruledsl.evaluate.labels import Labelled, LabelledTemplate, labelled_result
+from ruledsl.evaluate.labels import Labelled, LabelledTemplate, Value, labelled_result
 from ruledsl.explain.solutions import Solutions, slots_of
 from ruledsl.program.clauses import FillSlots, Infer
 from ruledsl.program.program import Program
+from ruledsl.results import Fill, Result
 from ruledsl.ruleset import Ruleset
 
 _Supply = tuple[Template, list[list[object]], str]  # values that a rule or clause gave to a template
@@ -28,29 +29,33 @@ class Run(msgspec.Struct):
     def __call__(self, document: Document) -> Labelled:
         if not self.traces_slots:
             return labelled_result(self.rules.process(document))
-        with self.rules.running(document) as (runner, arguments), collector_paused():
-            evaluator = runner.open(*arguments)
-            first_slots: dict[Template, list[list[object]]] = {}
-            solutions = Solutions(evaluator, first_slots)
-            for index, (stage, declared) in enumerate(zip(runner.stages, runner.program.stages, strict=True)):
-                if isinstance(stage, InferRunner) and isinstance(declared, Infer) and _fills_slots(declared):
-                    solutions.run(stage, index)
-                else:
-                    stage.run(evaluator)
-                first_slots.update({it: slots_of(it) for it in evaluator.document.templates if it not in first_slots})
-            reporter = Reporter(evaluator.document)
-            result = reporter.result(document.id)
-        supplies = [(template, slots, template.origin.name) for template, slots in first_slots.items()]
-        for template, fills in solutions.fills.items():
-            supplies += [(template, stand_in.slots, stand_in.origin.name) for stand_in, _ in fills]
-        credits = _Credits(self.rules.program, reporter.template_ids, supplies)
+        result, credits = traced(self.rules, document)
         found = labelled_result(result)
         for labelled, reported in zip(found.templates or (), result.templates, strict=True):
             credits.give(labelled, reported.id)
         return found
 
 
-class _Credits:
+def traced(rules: Ruleset, document: Document) -> tuple[Result, Credits]:
+    with rules.running(document) as (runner, arguments), collector_paused():
+        evaluator = runner.open(*arguments)
+        first_slots: dict[Template, list[list[object]]] = {}
+        solutions = Solutions(evaluator, first_slots)
+        for index, (stage, declared) in enumerate(zip(runner.stages, runner.program.stages, strict=True)):
+            if isinstance(stage, InferRunner) and isinstance(declared, Infer) and _fills_slots(declared):
+                solutions.run(stage, index)
+            else:
+                stage.run(evaluator)
+            first_slots.update({it: slots_of(it) for it in evaluator.document.templates if it not in first_slots})
+        reporter = Reporter(evaluator.document)
+        result = reporter.result(document.id)
+    supplies = [(template, slots, template.origin.name) for template, slots in first_slots.items()]
+    for template, fills in solutions.fills.items():
+        supplies += [(template, stand_in.slots, stand_in.origin.name) for stand_in, _ in fills]
+    return result, Credits(rules.program, reporter.template_ids, supplies)
+
+
+class Credits:
     def __init__(self, program: Program, ids: dict[Template, str], supplies: list[_Supply]) -> None:
         self._makers = {name: template.origin.name for template, name in ids.items()}
         self._suppliers: dict[tuple[str, str, object], str] = {}
@@ -62,12 +67,18 @@ class _Credits:
                     key = (span.start, span.end) if span else scalar_of(value)
                     self._suppliers.setdefault((name, slot.name, key), rule)
 
+    def maker(self, name: str) -> str:
+        return self._makers[name]
+
+    def supplier(self, name: str, slot: str, value: Value | Fill) -> str:
+        key = value.value if value.start is None else (value.start, value.end)
+        return self._suppliers.get((name, slot, key), self._makers[name])
+
     def give(self, template: LabelledTemplate, name: str) -> None:
         template.rule = self._makers[name]
         for slot, fills in template.slots.items():
             for value in [fill.alternatives[0] for fill in fills]:
-                key = value.value if value.start is None else (value.start, value.end)
-                value.rule = self._suppliers.get((name, slot, key), template.rule)
+                value.rule = self.supplier(name, slot, value)
                 if value.nested:
                     self.give(value.nested, str(value.value))
 

@@ -103,7 +103,7 @@ class Scoring:
         needs_texts = self._rules is not None and any(each.text is None for each in self.gold)
         self.has_own_texts = inputs is None and not needs_texts
         if (texts := usual_inputs if inputs is None and needs_texts else inputs) is not None:
-            self.gold = with_texts(self.gold, _documents(texts, limits, note), note)
+            self.gold = with_texts(self.gold, documents_of(texts, limits, note), note)
         elif needs_texts:
             self.gold = with_texts_beside(self.gold, limits, note)
 
@@ -197,7 +197,7 @@ def _check_strings(pair: Pair) -> None:
         raise UsageError(f"{label_of(pair.gold)}: counting once a document needs the text; name it with `--input`")
 
 
-def _documents(texts: Texts, limits: Limits, note: Note) -> Iterator[Document | DocumentError]:
+def documents_of(texts: Texts, limits: Limits, note: Note) -> Iterator[Document | DocumentError]:
     items: list[Any] = [texts] if isinstance(texts, str | os.PathLike) else list(texts)
     if paths := as_paths(items):
         return read_documents(find_inputs(paths), limits, note)

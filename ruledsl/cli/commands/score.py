@@ -6,12 +6,14 @@ import glob
 import os
 import shlex
 from collections.abc import Sequence
-from typing import get_args
+from contextlib import suppress
+from typing import Any, get_args
 
 import click
 import msgspec
 
 from ruledsl.cli.corpus import context_option, runnable
+from ruledsl.cli.form_report import form_report
 from ruledsl.cli.input_options import with_input_options
 from ruledsl.cli.project import Project, find_project, limit_option, project_for
 from ruledsl.cli.score_options import conclude, documents_in, gold_options
@@ -19,12 +21,18 @@ from ruledsl.cli.score_report import examples_of, report
 from ruledsl.cli.terminal import FAULT, say
 from ruledsl.debugging.showing import as_json
 from ruledsl.errors import DocumentError, UsageError
+from ruledsl.evaluate.forms.scoring import METRICS, FormScoring, are_forms, score_forms
+from ruledsl.evaluate.forms.verdicts import FormScores
 from ruledsl.evaluate.gold import GOLD_FORMATS
+from ruledsl.evaluate.gold.jsonl import GTT_LAYOUT
+from ruledsl.evaluate.inventory import Inventory, inventory_of_labels, inventory_of_rules
+from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.scores import Match, Mistake, Scores, Settings
 from ruledsl.evaluate.scoring import Scoring
-from ruledsl.evaluate.sides import is_rules
+from ruledsl.evaluate.sides import Labels, is_rules, labels_from
 from ruledsl.evaluate.texts import file_of
 from ruledsl.formats.readers.source import InputOptions
+from ruledsl.ruleset import Ruleset
 
 _USUAL_EXAMPLES = {"text": 3, "json": None}
 _LONGEST_AT = 60
@@ -56,6 +64,11 @@ def _renames(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> l
 
 @click.command("score")
 @click.argument("arguments", nargs=-1, metavar="[RULES | RESULTS] [GOLD]...")
+@click.option(
+    "--metric",
+    type=click.Choice(["slots", *METRICS]),
+    help="Plain slots, MUC-4's all-slots score, or five-role F1. [default: by the gold, for rules with a form]",
+)
 @click.option("--match", type=click.Choice(get_args(Match)), default="exact", show_default=True)
 @click.option("--once", is_flag=True, help="Count each name once a document, and not at every occurrence.")
 @click.option("--anaphors", is_flag=True, help="Count resolved pronouns and descriptions that the gold lacks as false.")
@@ -79,6 +92,7 @@ def _renames(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> l
 @with_input_options
 def command(
     arguments: tuple[str, ...],
+    metric: str | None,
     match: Match,
     once: bool,
     anaphors: bool,
@@ -101,31 +115,60 @@ def command(
     """Score RULES, or saved RESULTS, against GOLD: precision, recall and F1, and each miss and false hit."""
     project, results, gold = _sides(arguments)
     limits, options = project.limits_with(limit_settings), project.input_options(input_options)
-    scoring = Scoring(
-        results or runnable(project.open_rules(limits)),
-        gold,
-        inputs=documents_in(inputs, limits, options) if inputs else None,
-        usual_inputs=documents_in(project.inputs(), limits, options) if project.inputs() else None,
-        types=types,
-        ignore=ignore,
-        renames=renames,
-        gold_format=gold_format,
-        results_format=results_format,
-        limits=limits,
-    )
+    plain_options = match != "exact" or once or anaphors or no_singletons or types or ignore
+    if plain_options and metric in METRICS:
+        raise UsageError(f"the metric `{metric}` is fixed: it takes none of --match, --once, --types and the like")
+    rules = None if results else runnable(project.open_rules(limits))
+    notes: list[str] = []
+    known = inventory_of_rules(rules.program) if rules else Inventory()
+    labelled = labels_from(gold, "the gold", gold_format, known, limits, notes.append)
+    found: Ruleset | Labels = rules or [results or ""]
+    may_be_forms = metric != "slots" and not plain_options and are_forms(labelled)
+    if results and may_be_forms:
+        found = labels_from(results, "the results", results_format, inventory_of_labels(labelled), limits, notes.append)
+        may_be_forms = are_forms(found)
+    sides: dict[str, Any] = {
+        "inputs": documents_in(inputs, limits, options) if inputs else None,
+        "usual_inputs": documents_in(project.inputs(), limits, options) if project.inputs() else None,
+        "renames": renames,
+        "results_format": results_format,
+        "limits": limits,
+    }
+    has_both_golds = len({each.form == GTT_LAYOUT for each in labelled}) == 2
+    scoring: Scoring | FormScoring
+    if metric in METRICS or (may_be_forms and (has_both_golds or (rules and rules.program.form))):
+        scoring = FormScoring(found, labelled, metric=metric, **sides)
+    else:
+        scoring = Scoring(found, labelled, types=types, ignore=ignore, **sides)
     if dump is not None:
         return _dump(scoring, dump)
     most = None if examples == "all" else int(examples) if examples else _USUAL_EXAMPLES[output_format]
-    settings = Settings(match, once, anaphors, most != 0, context, not no_singletons)
-    scores = scoring.scores(settings, project.jobs if jobs is None else jobs)
-    listed = examples_of(scores, most)
-    if not results:
-        _add_commands(listed, scoring, project.rules, list(arguments))
-    if output_format == "json":
-        click.echo(as_json(msgspec.structs.replace(scores, mistakes=listed).to_dict()))
+    jobs = project.jobs if jobs is None else jobs
+    scores: Scores | FormScores
+    if isinstance(scoring, FormScoring):
+        scores = scoring.scores(most != 0, context, jobs)
+        scores.notes[:0] = notes
+        click.echo(as_json(scores.to_dict(most)) if output_format == "json" else "\n".join(form_report(scores, most)))
     else:
-        click.echo("\n".join(report(scores, most)))
+        scores = scoring.scores(Settings(match, once, anaphors, most != 0, context, not no_singletons), jobs)
+        scores.notes[:0] = notes
+        listed = examples_of(scores, most)
+        if rules:
+            _add_commands(listed, scoring, project.rules, list(arguments))
+        forms = _beside_slots(found, labelled, renames) if results and may_be_forms else None
+        if output_format == "json":
+            more = {name: part.to_dict(0) for name, part in forms.parts.items()} if forms else {}
+            click.echo(as_json(msgspec.structs.replace(scores, mistakes=listed).to_dict() | more))
+        else:
+            click.echo("\n".join([*report(scores, most), *(["", *form_report(forms, 0)] if forms else [])]))
     _conclude(scores, fail_under)
+
+
+def _beside_slots(found: Ruleset | Labels, gold: list[Labelled], renames: list[tuple[str, str]]) -> FormScores | None:
+    """Saved forms get the score that suits their gold too, if it can be had without being asked for."""
+    with suppress(UsageError):
+        return score_forms(found, gold, map=renames)
+    return None
 
 
 def _sides(arguments: Sequence[str]) -> tuple[Project, str | None, list[str]]:
@@ -147,7 +190,7 @@ def _sides(arguments: Sequence[str]) -> tuple[Project, str | None, list[str]]:
     return project, None, gold
 
 
-def _dump(scoring: Scoring, wanted: str) -> None:
+def _dump(scoring: Scoring | FormScoring, wanted: str) -> None:
     documents = [scoring.document_of(each) for each in scoring.gold if str(each.id) == wanted]
     if not documents:
         raise UsageError(f"the gold has no document `{wanted}`")
@@ -183,7 +226,7 @@ def _add_commands(mistakes: list[Mistake], scoring: Scoring, rules: str, argumen
                 miss.explain = " | ".join(map(shlex.join, halves))
 
 
-def _conclude(scores: Scores, fail_under: float | None) -> None:
+def _conclude(scores: Scores | FormScores, fail_under: float | None) -> None:
     conclude(scores.notes, scores.failures, scores.documents)
     name, figure = scores.headline
     is_too_low = fail_under is not None and figure < fail_under

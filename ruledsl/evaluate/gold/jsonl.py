@@ -14,18 +14,21 @@ from ruledsl.evaluate.gold.file import GoldFile, LabelError
 from ruledsl.evaluate.gold.muc4 import TEMPLATE_TYPE
 from ruledsl.evaluate.gold.offsets import check_extent, check_on_words
 from ruledsl.evaluate.labels import Chain, Labelled, LabelledFill, LabelledSpan, LabelledTemplate, Value
+from ruledsl.program.forms import slot_name
 from ruledsl.results import Result, Scalar
 
 _SHAPE = '{"id": ..., "text": ..., "annotations": [...], "templates": [...]}'
 _TEMPLATE_SHAPE = '{"type": "Job", "slots": {"post": "cook"}}'
 _NOT_METADATA = {"text", *Result.__struct_fields__}
-_GTT_ROLES = {  # named as in the answer keys, so that one ruleset scores against both
-    "PerpInd": "perp_individual_id",
-    "PerpOrg": "perp_organization_id",
-    "Target": "phys_tgt_id",
-    "Victim": "hum_tgt_name",
-    "Weapon": "incident_instrument_id",
+GTT_SLOTS = {  # as in the answer keys, so that one ruleset scores against both
+    "incident_type": (4, "INCIDENT: TYPE"),
+    "PerpInd": (9, "PERP: INDIVIDUAL ID"),
+    "PerpOrg": (10, "PERP: ORGANIZATION ID"),
+    "Target": (12, "PHYS TGT: ID"),
+    "Victim": (18, "HUM TGT: NAME"),
+    "Weapon": (6, "INCIDENT: INSTRUMENT ID"),
 }
+GTT_LAYOUT = dict(GTT_SLOTS.values())
 
 
 class _Span(msgspec.Struct, gc=False):
@@ -205,9 +208,9 @@ def _gtt(record: dict[str, Any]) -> Labelled:
                     if entity
                 ]
             if fills:
-                slots[_GTT_ROLES.get(role, role)] = fills
+                slots[slot_name(GTT_SLOTS[role][1]) if role in GTT_SLOTS else role] = fills
         templates.append(LabelledTemplate(TEMPLATE_TYPE, slots))
-    return Labelled(parts.docid, parts.doctext, templates=templates)
+    return Labelled(parts.docid, parts.doctext, templates=templates, form=GTT_LAYOUT)
 
 
 def _as_list(item: Any) -> list[Any]:

@@ -37,6 +37,7 @@ _NOTHING = ("-", "*", "")
 def read_muc4(file: GoldFile) -> Iterator[Labelled]:
     messages: dict[str, list[LabelledTemplate]] = {}
     places: dict[str, str] = {}
+    labels: dict[int, str] = {}
     template: LabelledTemplate | None = None
     seen: set[int] = set()  # the slots of this template
     message, name, last_slot = "", "", -1
@@ -49,6 +50,8 @@ def read_muc4(file: GoldFile) -> Iterator[Labelled]:
                         f"slot {slot} is out of order: slots 0 and 1 open each template, and none is given twice"
                     )
                 last_slot, seen = slot, {slot, *seen} if slot else {0}
+                if slot > 1 and slot not in labels:
+                    labels[slot] = " ".join(match[2].split())
             elif last_slot < 2 or not line[0].isspace():
                 raise LabelError("expected a slot such as `4.  INCIDENT: TYPE  ATTACK`, or an indented further fill")
             if last_slot == 0:
@@ -67,7 +70,7 @@ def read_muc4(file: GoldFile) -> Iterator[Labelled]:
         except LabelError as error:
             raise file.fault(number, error) from None
     for message, templates in messages.items():
-        yield Labelled(message, templates=templates, place=places[message])
+        yield Labelled(message, templates=templates, place=places[message], form=labels)
 
 
 def _start_template(number: str) -> LabelledTemplate | None:
