@@ -50,7 +50,7 @@ def workbench_report(workbench: Workbench) -> Iterator[str]:
     pairs: list[_Row] = [(["Resolver", "Precision", "Recall", "Masculine", "Feminine", "Bias", "GAP F1"], "bold")]
     for name, scores in workbench.resolvers.items():
         if it := scores.coreference:
-            figures = map(_percentage, (it.muc.f1, it.b_cubed.f1, it.ceaf_e.f1, it.conll))
+            figures = map(percentage, (it.muc.f1, it.b_cubed.f1, it.ceaf_e.f1, it.conll))
             chains.append(([*_cells(name, it.pronouns)[:3], *figures], ""))
         if gap := scores.gap:
             *overall, f1 = _cells(name, gap.overall)[:4]
