@@ -156,3 +156,13 @@ def test_diff_compares_links(cli):
     lines = cli("diff", "old.rules", "new.rules", "t.txt", "--only", "links", "--format", "jsonl").stdout.splitlines()
     found = [(each["change"], each["rule"], (each["new"] or each["old"])["args"]) for each in map(json.loads, lines)]
     assert found == [("lost", "renamed.formerly", ["Wren", "Lark"]), ("gained", "coref.pronouns", ["She", "Ana"])]
+
+
+def test_a_mention_that_is_no_annotation_has_its_text_in_tables_and_pages(cli):
+    Path("r.rules").write_text(
+        'coref A { sieves s } input A sieve s { rule r: a:("a" Word) "," b:Word -> link b to a }'
+    )
+    Path("t.txt").write_text("a mill, Lark")
+    rows = cli("run", "r.rules", "t.txt", "--format", "csv", "--table", "mentions").stdout.splitlines()
+    assert [row.rpartition(",")[2] for row in rows[1:]] == ["a mill", "Lark"]
+    assert "1 chain<" in cli("run", "r.rules", "t.txt", "--format", "html").stdout

@@ -247,3 +247,12 @@ def test_a_tagger_gives_token_features():
 def test_faulty_model_output(rules, found, message):
     with pytest.raises(ruledsl.DocumentError, match=message):
         from_model(rules, "Ines", found)
+
+
+def test_chains_are_span_groups():
+    nlp = pipeline(
+        """input Person coref Person { sieves of } sieve of { rule r: a:(Person "'s" Word) "," b:Word -> link b to a }"""
+    )
+    doc = nlp(Doc(nlp.vocab, words=["Ines", "Vik", "'s", "son", ",", "Odd"]))
+    assert [span.text for span in doc.spans["ruledsl_clusters_1"]] == ["Ines Vik 's son", "Odd"]
+    assert list(pipeline("input Person coref Person")(doc).spans) == ["ruledsl"]

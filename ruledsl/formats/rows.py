@@ -133,10 +133,11 @@ def _entity_rows(result: Result) -> list[Row]:
 
 
 def _mention_rows(result: Result) -> list[Row]:
-    document = str(result.id)
-    texts = {(each.start, each.end): each.text for each in result.annotations} if result.entities else {}
+    """A result that was read from JSON has no text, so only its annotations can give that of a mention."""
+    document, text = str(result.id), result.text
+    texts = {(each.start, each.end): each.text for each in result.annotations} if result.entities and not text else {}
     return [
-        [document, number, entity.type, entity.name, start, end, texts.get((start, end))]
+        [document, number, entity.type, entity.name, start, end, text[start:end] if text else texts.get((start, end))]
         for number, entity in enumerate(result.entities, 1)
         for start, end in entity.mentions
     ]

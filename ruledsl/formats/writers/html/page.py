@@ -50,6 +50,7 @@ class Page:
         drawing = Drawing(text or "", highlights_of(result.annotations, chains, evidence, self._classes))
         shown = drawing.html if text else note("This result has no text." if text is None else "The text is empty.")
         found = {"annotation": len(result.annotations), "fact": len(result.facts), "template": len(result.templates)}
+        found["chain"] = sum(len(entity.mentions) > 1 for entity in result.entities)
         summary = " · ".join(counted(count, noun) for noun, count in found.items() if count) or "nothing found"
         return (
             f'<article data-templates="{len(result.templates)}">'
