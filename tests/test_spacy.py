@@ -250,9 +250,8 @@ def test_faulty_model_output(rules, found, message):
 
 
 def test_chains_are_span_groups():
-    nlp = pipeline(
-        """input Person coref Person { sieves of } sieve of { rule r: a:(Person "'s" Word) "," b:Word -> link b to a }"""
-    )
+    sieve = """sieve of { rule r: a:(Person "'s" Word) "," b:Word -> link b to a }"""
+    nlp = pipeline(sieve + " input Person coref Person { sieves of }")
     doc = nlp(Doc(nlp.vocab, words=["Ines", "Vik", "'s", "son", ",", "Odd"]))
     assert [span.text for span in doc.spans["ruledsl_clusters_1"]] == ["Ines Vik 's son", "Odd"]
     assert list(pipeline("input Person coref Person")(doc).spans) == ["ruledsl"]

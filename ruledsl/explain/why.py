@@ -10,7 +10,7 @@ from ruledsl.documents import Document
 from ruledsl.engine.entities import Entity, Mention
 from ruledsl.engine.report import Reporter
 from ruledsl.engine.templates.slots import held_values, place_of
-from ruledsl.engine.values import Fact, Template
+from ruledsl.engine.values import Fact, Span, Template
 from ruledsl.errors import UsageError
 from ruledsl.explain.data import Explanation, Reason
 from ruledsl.explain.history import History
@@ -100,11 +100,7 @@ class _Choice:
             steps += self._entities()
         steps += map(self._reasons.fact, self._facts())
         if self._subjects or not self._region.is_everywhere or not steps:
-            for span in self._document.annotations:
-                declared = self._program.types[span.type_id]
-                is_shown = self._subjects or not self._region.is_everywhere or not declared.is_hidden
-                if is_shown and self._wants(declared.name) and self._region.touches(span):
-                    steps.append(self._reasons.annotation(span))
+            steps += map(self._reasons.annotation, filter(self._is_asked_about, self._document.annotations))
         return steps
 
     def discarded(self) -> Iterator[Step]:
@@ -112,9 +108,12 @@ class _Choice:
             is_lost = template.is_dropped and template.merged_into is None
             if is_lost and self._wants(self._program.templates[template.type_id].name) and self._touches(template):
                 yield self._reasons.drop(template)
-        for span in self._history.removed:
-            if self._wants(self._program.types[span.type_id].name) and self._region.touches(span):
-                yield self._reasons.removal(span)
+        yield from map(self._reasons.removal, filter(self._is_asked_about, self._history.removed))
+
+    def _is_asked_about(self, span: Span) -> bool:
+        declared = self._program.types[span.type_id]
+        is_shown = bool(self._subjects) or not self._region.is_everywhere or not declared.is_hidden
+        return is_shown and self._wants(declared.name) and self._region.touches(span)
 
     def _wants(self, *names: str) -> bool:
         return not self._subjects or not self._subjects.isdisjoint(names)
