@@ -10,6 +10,7 @@ from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
 from ruledsl.formats.headers import feature_name
 from ruledsl.formats.readers.fields import Sample, id_column, text_columns
+from ruledsl.formats.readers.muc import as_message
 from ruledsl.formats.readers.source import READ_ERRORS, Source
 
 # A record by its line or row. It is the reader's no longer, and becomes the document's metadata.
@@ -44,7 +45,8 @@ class Layout:
             if self._aliases:
                 record = {self._aliases[name]: record[name] for name in record if name in self._aliases} | record
             own_id = record.pop("id", None) if self.id == "id" else record.get(self.id)
-            if own_id is None or own_id == "":
+            has_own_id = own_id is not None and own_id != ""
+            if not has_own_id:
                 own_id = f"{file_id}-{number}"
             elif not isinstance(own_id, (str, int)):
                 own_id = written(own_id)
@@ -56,7 +58,8 @@ class Layout:
                 del record[self._only_text]
             else:
                 record = {name: value for name, value in record.items() if name not in self.texts}
-            yield Document(own_id, text, record, record.pop("annotations", None) or (), f"{file_place}:{number}")
+            annotations = record.pop("annotations", None) or ()
+            yield as_message(Document(own_id, text, record, annotations, f"{file_place}:{number}"), has_own_id)
 
     def _add_aliases(self, names: Iterable[str]) -> None:
         """Rules can write `document.source_name`, but not `document.Source Name`."""

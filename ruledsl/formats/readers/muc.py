@@ -10,9 +10,13 @@ from ruledsl.errors import DocumentError
 from ruledsl.formats.decoding import NotTextError
 from ruledsl.formats.readers.records import Record, numbered_lines, wire_date
 from ruledsl.formats.readers.source import Source
-from ruledsl.formats.readers.zones import PARAGRAPH, ZonedText
+from ruledsl.formats.readers.zones import PARAGRAPH, Mark, ZonedText, zone_annotations
 
-_ID_LINE = re.compile(r"\s*([A-Z][A-Z0-9]*-MUC\d-\d+)\s*(?:\((.*)\)\s*)?$")
+_ID = r"\s*([A-Z][A-Z0-9]*-MUC\d-\d+)\s*"
+_ID_LINE = re.compile(rf"{_ID}(?:\(.*\)\s*)?$")
+_OPENING_ID = re.compile(rf"{_ID}(?:\([^\n)]*\))?")
+_LONGEST_OPENING = 500  # up to the dash after the dateline
+_PARAGRAPH_SEPARATOR = "\u2029"  # ends the header's sentence, as a blank line would, in one character
 # SAN JOSE (COSTA RICA), 9 JUN 89 (ACAN-EFE) -- [REPORT] [TEXT]
 _HEADER = re.compile(
     r"""(?P<dateline>
@@ -63,6 +67,32 @@ def _message(record: Record, message_id: str) -> Document | DocumentError:
         metadata = _facts(header)
     text.write_zone("body", written[header.end() if header else 0 :])
     return text.document(message_id, record.place, metadata)
+
+
+def as_message(document: Document, has_own_id: bool = True) -> Document:
+    """A record or a plain file that holds one message gets its zones and metadata too. Its offsets stay as they are."""
+    text = document.text
+    if text.find("--", 0, _LONGEST_OPENING) < 0:
+        return document
+    id_line = _OPENING_ID.match(text)
+    header = _HEADER.match(text, _after_spaces(text, id_line.end() if id_line else 0))
+    if not header or not header["background"]:
+        return document
+    body = _after_spaces(text, header.end())
+    if body > header.end() and text.count("\n", header.end(), body) < 2:
+        text = f"{text[: header.end()]}{_PARAGRAPH_SEPARATOR}{text[header.end() + 1 :]}"
+    zones = [
+        Mark("dateline", {}, *header.span("dateline")),
+        Mark("background", {}, _after_spaces(text, header.start("background")), header.end()),
+        Mark("body", {}, body, len(text.rstrip())),
+    ]
+    metadata = {name: value for name, value in _facts(header).items() if value} | dict(document.metadata)
+    message_id = id_line[1] if id_line and not has_own_id else document.id
+    return Document(message_id, text, metadata, document.annotations or zone_annotations(zones), document.place)
+
+
+def _after_spaces(text: str, start: int) -> int:
+    return len(text) - len(text[start:].lstrip())
 
 
 def _facts(header: re.Match[str]) -> dict[str, str | None]:

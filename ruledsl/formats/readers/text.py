@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ruledsl.documents import Document
 from ruledsl.formats.decoding import NotTextError
+from ruledsl.formats.readers.muc import as_message
 from ruledsl.formats.readers.source import HEAD_BYTES, Source
 
 # What no reader takes ends up here.
@@ -22,4 +23,4 @@ def read_text(source: Source) -> Iterator[Document]:
         for signature, cause in _OTHER_FORMATS.items():
             if signature.match(head):
                 raise NotTextError(cause)
-    yield Document(source.id, source.whole_text(), place=source.place)
+    yield as_message(Document(source.id, source.whole_text(), place=source.place))

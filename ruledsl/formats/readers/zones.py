@@ -35,6 +35,15 @@ class Mark:
         return 0 <= self.start < self.end
 
 
+def zone_annotations(zones: list[Mark]) -> list[tuple[str, int, int, Mapping[str, Any]]]:
+    annotations: list[tuple[str, int, int, Mapping[str, Any]]] = []
+    for zone in filter(Mark.has_text, zones):
+        if zone.name in TYPED_ZONES:
+            annotations.append((zone.name.title(), zone.start, zone.end, zone.features))
+        annotations.append(("Zone", zone.start, zone.end, {"name": zone.name, **zone.features}))
+    return annotations
+
+
 class ZonedText:
     def __init__(self) -> None:
         self.length = 0
@@ -121,13 +130,8 @@ class ZonedText:
 
     def document(self, document_id: str, place: str, metadata: Mapping[str, object]) -> Document:
         self.leave_body()
-        annotations: list[tuple[str, int, int, Mapping[str, Any]]] = []
-        for zone in filter(Mark.has_text, self._zones):
-            if zone.name in TYPED_ZONES:
-                annotations.append((zone.name.title(), zone.start, zone.end, zone.features))
-            annotations.append(("Zone", zone.start, zone.end, {"name": zone.name, **zone.features}))
         known = {name: value for name, value in metadata.items() if value}
-        return Document(document_id, self.text(), known, annotations, place)
+        return Document(document_id, self.text(), known, zone_annotations(self._zones), place)
 
     def _separate_by(self, spaces: str) -> None:
         if spaces:
