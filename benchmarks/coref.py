@@ -1,6 +1,6 @@
 """Scores coreference from raw text on GAP and OntoGUM.
 
-    python benchmarks/coref.py DATA [--rules FILE] [--only gap|gum] [--kept-aside] [--spaced] [--errors N]
+    python benchmarks/coref.py DATA [--rules FILE] [--only gap|gum] [--kept-aside] [--spaced] [--errors N] [--compare]
 
 DATA holds the folders gap/ and gum/. The working parts are GAP's development file and GUM's train.
 """
@@ -8,11 +8,12 @@ DATA holds the folders gap/ and gum/. The working parts are GAP's development fi
 import argparse
 from collections import defaultdict
 
+import click
 from coref_corpora import gap, genre_of, ontogum
 from measure import print_header, print_row
 
 import ruledsl
-from ruledsl.cli.score_report import examples_of
+from ruledsl.cli.score_report import examples_of, workbench_report
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.scores import Mistake, Scores
 
@@ -65,6 +66,7 @@ def main() -> None:
     parser.add_argument("--spaced", action="store_true", help="OntoGUM's tokens joined by spaces")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth document")
     parser.add_argument("--errors", type=int, default=0, metavar="N", help="list so many of each kind")
+    parser.add_argument("--compare", action="store_true", help="a row for every resolver, as in `ruledsl compare`")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args()
     if options.errors and options.kept_aside:
@@ -75,6 +77,9 @@ def main() -> None:
             gold = gap(options.data, options.kept_aside)[:: options.every]
         else:
             gold = ontogum(options.data, options.kept_aside, options.spaced)[:: options.every]
+        if options.compare:
+            click.echo("\n".join(workbench_report(ruledsl.compare(gold, rules, jobs=options.jobs))) + "\n")
+            continue
         results = results_of(rules, gold, options.jobs)
         for error in errors(results, gold, options.errors) if options.errors else ():
             print(described(error))
