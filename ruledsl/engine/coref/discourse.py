@@ -87,7 +87,11 @@ class Discourse:
         if anaphor.holds(candidate):
             return True
         if candidate.holds(anaphor):
-            return anaphor.form != PRONOUN or anaphor.head < candidate.head or candidate.form == CONJUNCTION
+            if anaphor.form != PRONOUN or anaphor.head < candidate.head or candidate.form == CONJUNCTION:
+                return True
+            # "The rest of its shares" is not it, though "a firm that sold its shares" is.
+            if anaphor.head == candidate.core.last + 1 and self.document.tokens.key(candidate.core.last) == "of":
+                return True
         if not anaphor.is_reflexive:
             for other in anaphor.coarguments:
                 if other.corefers_with(candidate) and not other.is_reflexive:

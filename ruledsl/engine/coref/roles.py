@@ -17,13 +17,14 @@ from ruledsl.engine.coref.markables import (
     SUBJECT,
     Markable,
 )
-from ruledsl.engine.coref.nouns import UNKNOWN_NOUN, WordLists
+from ruledsl.engine.coref.nouns import UNKNOWN_NOUN, WordLists, text_feature
 from ruledsl.engine.document import Document
-from ruledsl.engine.values import Span, scalar_of
+from ruledsl.engine.values import NO_FEATURES, Span, scalar_of
 
 # The features of a `Clause` that hold arguments. Places are left out: "she kept it near her" is one person.
 _ARGUMENTS: Final = ["subject", "object", "to", "for", "from", "by", "against"]
 _OTHER_ROLES: Final = ["complement", "with", "in", "on", "at", "into", "as", "near", "of"]
+FINITE_TAGS: Final = {"VBD", "VBZ", "VBP", "MD"}
 
 
 def annotations_named(name: str, document: Document) -> list[Span]:
@@ -32,6 +33,14 @@ def annotations_named(name: str, document: Document) -> list[Span]:
             wanted: i64 = index
             return [span for span in document.annotations if span.type_id == wanted]
     return []
+
+
+def token_feature(name: str, token: i64, document: Document) -> str:
+    """Its `pos`, `tag` or `lemma`, from the tagger or from the caller."""
+    tags = document.tags
+    if tags is None:
+        return text_feature(document.token_features.get(token, NO_FEATURES), name)
+    return tags.feature(name, document.tokens, document.sentences, token, token + 1) or ""
 
 
 def by_last_token(markables: list[Markable]) -> dict[int, Markable]:
@@ -51,8 +60,11 @@ def assign_roles(markables: list[Markable], lists: WordLists, document: Document
             parent.is_finite = markable.is_finite
     for markable in markables:
         before = markable.phrase.first - 1
-        if markable.role in (NO_ROLE, OBJECT, INDIRECT, OBLIQUE) and before >= 0 and _is_preposition(before, document):
+        is_open = markable.role in (NO_ROLE, OBJECT, INDIRECT, OBLIQUE) or _is_only_understood(markable)
+        if is_open and before >= 0 and _is_preposition(before, document):
             markable.role, markable.preposition = OBLIQUE, document.tokens.key(before)
+        elif markable.role == NO_ROLE and markable.parent is None:
+            markable.role = _role_beside_verb(markable, document)
 
 
 def assign_settings(markables: list[Markable], document: Document) -> None:
@@ -78,14 +90,30 @@ def _read_clause(clause: Span, ends: dict[int, Markable], lists: WordLists, docu
                 _pair(markable, other)
             arguments.append(markable)
         role = _surface_role(feature, markable.head < verb, clause)
-        if markable.verb < 0 and role != NO_ROLE and markable.role in (NO_ROLE, SUBJECT, OBJECT):
+        is_open = markable.role in (NO_ROLE, SUBJECT, OBJECT) and (markable.verb < 0 or _is_only_understood(markable))
+        is_finite = scalar_of(features.get("form")) == "finite"
+        if is_open and role != NO_ROLE and (markable.verb < 0 or (is_finite and verb >= markable.phrase.last)):
             markable.role, markable.verb, markable.verb_lemma = role, verb, str(scalar_of(features.get("verb")))
-            markable.is_finite = scalar_of(features.get("form")) == "finite"
+            markable.is_finite = is_finite
         if (
             feature == "subject"
             and lists.reporting_verbs.entry(document.tokens.key(verb), document) is not UNKNOWN_NOUN
         ):
             markable.reports = True
+
+
+def _is_only_understood(markable: Markable) -> bool:
+    """As the subject of a relative clause or a participle is, in "a unit of Wren, which lost money"."""
+    is_own_clause = markable.phrase.first <= markable.verb < markable.phrase.last
+    return markable.role == SUBJECT and markable.verb >= 0 and (is_own_clause or not markable.is_finite)
+
+
+def _role_beside_verb(markable: Markable, document: Document) -> i64:
+    """For a phrase that no clause has taken."""
+    before, after = markable.phrase.first - 1, markable.phrase.last
+    if after < document.sentences[markable.sentence + 1] and token_feature("tag", after, document) in FINITE_TAGS:
+        return SUBJECT
+    return OBJECT if before >= 0 and token_feature("pos", before, document) == "VERB" else NO_ROLE
 
 
 def _pair(left: Markable, right: Markable) -> None:
@@ -109,8 +137,7 @@ def _surface_role(feature: str, precedes_verb: bool, clause: Span) -> i64:
 
 
 def _is_preposition(token: i64, document: Document) -> bool:
-    tags = document.tags
-    return tags is not None and tags.feature("pos", document.tokens, document.sentences, token, token + 1) == "ADP"
+    return token_feature("pos", token, document) == "ADP"
 
 
 def _innermost(markables: list[Markable], spans: list[Span]) -> list[tuple[Markable, Span]]:

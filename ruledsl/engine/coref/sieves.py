@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from typing import final
 
+from ruledsl.engine.coref.algorithms.cogniac import Cogniac
+from ruledsl.engine.coref.algorithms.hobbs import Hobbs
+from ruledsl.engine.coref.algorithms.mitkov import Mitkov
 from ruledsl.engine.coref.algorithms.nearest import Nearest
+from ruledsl.engine.coref.algorithms.salience import Salience
 from ruledsl.engine.coref.choosing import Chooser
 from ruledsl.engine.coref.descriptions import Descriptions, Hypernyms, Parts
 from ruledsl.engine.coref.discourse import Discourse
@@ -38,6 +42,15 @@ class Sieves:
         return Hypernyms(discourse)
 
     def _algorithm(self, discourse: Discourse) -> Chooser:
+        algorithm = self._stage.algorithm
+        if algorithm == "hobbs":
+            return Hobbs(discourse)
+        if algorithm == "cogniac":
+            return Cogniac(discourse)
+        if algorithm == "salience":
+            return Salience(discourse)
+        if algorithm == "mitkov":
+            return Mitkov(discourse)
         return Nearest(discourse)
 
 
