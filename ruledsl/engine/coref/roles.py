@@ -83,7 +83,7 @@ def _read_clause(clause: Span, ends: dict[int, Markable], lists: WordLists, docu
     for index, feature in enumerate(_ARGUMENTS + _OTHER_ROLES):
         value = features.get(feature)
         markable = ends.get(value.last) if isinstance(value, Span) else None
-        if markable is None:
+        if markable is None or (feature == "object" and _is_addressee(markable, verb, lists, document)):
             continue
         if index < len(_ARGUMENTS):
             for other in arguments:
@@ -100,6 +100,13 @@ def _read_clause(clause: Span, ends: dict[int, Markable], lists: WordLists, docu
             and lists.reporting_verbs.entry(document.tokens.key(verb), document) is not UNKNOWN_NOUN
         ):
             markable.reports = True
+
+
+def _is_addressee(markable: Markable, verb: i64, lists: WordLists, document: Document) -> bool:
+    """In "told Ana that she won", Ana only looks like the object of a relative clause."""
+    if not 0 <= markable.verb < markable.core.last < verb or document.tokens.key(markable.core.last) != "that":
+        return False
+    return lists.reporting_verbs.entry(document.tokens.key(markable.verb), document) is not UNKNOWN_NOUN
 
 
 def _is_only_understood(markable: Markable) -> bool:

@@ -62,6 +62,7 @@ class Hobbs(Chooser):
         clause: Clause | None = own
         steps = 0
         while clause is not None and not other.is_within(clause):
+            if clause.described is candidate and clause.subject is None:  # it is the "who" of "who sold her mill"
+                return steps + 1
             clause, steps = clause.parent, steps + 2
-        # The way up from a relative clause leads through the phrase that it describes.
-        return steps - 1 if steps > 0 and candidate.holds(anaphor) else steps
+        return steps

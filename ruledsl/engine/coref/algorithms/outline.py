@@ -12,7 +12,7 @@ from mypy_extensions import i64
 
 from ruledsl.engine.coref.discourse import Discourse
 from ruledsl.engine.coref.markables import CONJUNCTION, EXISTENTIAL, NO_ROLE, OBLIQUE, POSSESSOR, SUBJECT, Markable
-from ruledsl.engine.coref.roles import FINITE_TAGS, token_feature
+from ruledsl.engine.coref.roles import FINITE_TAGS, by_last_token, token_feature
 
 _RELATIVE: Final = {"WDT", "WP", "WP$", "WRB"}
 _MOST_NESTED: Final = 8
@@ -25,6 +25,7 @@ class Clause:
         self.level: i64 = 0 if parent is None else parent.level + 1
         self.is_adjunct: bool = is_adjunct  # adverbial or relative, unlike what someone said
         self.subject: Markable | None = None
+        self.described: Markable | None = None  # by a relative clause
         self.has_verb = False
         self.is_finite = False
         self.is_imperative = False
@@ -75,6 +76,7 @@ class _SentenceReader:
         self._document = discourse.document
         self._has_roles = discourse.has_all_phrases
         self._places = places
+        self._ends: dict[int, Markable] = {}
         self._clause = Clause(None, False)
         self._pos = ""  # of the latest token that is no adverb
         self._has_noun = False
@@ -87,6 +89,7 @@ class _SentenceReader:
     def read(self, markables: list[Markable]) -> None:
         token: i64 = self._document.sentences[markables[0].sentence]
         end: i64 = self._document.sentences[markables[0].sentence + 1]
+        self._ends = by_last_token(markables)
         for markable in markables:
             while token < markable.phrase.first:
                 self._read_token(token)
@@ -100,6 +103,8 @@ class _SentenceReader:
         pos, tag = token_feature("pos", token, document), token_feature("tag", token, document)
         if pos == "SCONJ" or tag in _RELATIVE:
             self._open(clause, self._pos != "VERB" or document.tokens.key(token) != "that")
+            if tag in _RELATIVE and tag != "WRB":
+                self._clause.described = self._ends.get(token - 1 if self._pos == "PUNCT" else token)
         elif tag == ":":
             self._clause = Clause(None, False) if clause.is_finite else clause
         elif tag == "," or tag == "-RRB-":
@@ -161,7 +166,7 @@ class _SentenceReader:
         if outer is not None and parent is not None and outer.clause is place.clause:
             self._nest(place, outer, parent.form == CONJUNCTION)
             return place
-        place.is_first = not self._has_noun
+        place.is_first, self._has_noun = not self._has_noun, True
         place.is_prepositional = role == OBLIQUE or self._in_preposition
         is_subject = role == SUBJECT or role == EXISTENTIAL
         place.is_fronted = not is_subject and not place.clause.is_finite and place.clause.subject is None

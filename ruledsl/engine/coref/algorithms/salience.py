@@ -113,10 +113,13 @@ class Salience(Chooser):
             factors.append("sentence")
         if candidate.paragraph == anaphor.paragraph:
             factors.append("context")
+        own = self._outline.place(anaphor).clause
+        if own.described is candidate and own.subject is None:  # it is the "who" of "who sold her mill"
+            return [*factors, "subject", "head", "argument"]
         if place.role in _ROLE_FACTORS:
             factors.append(_ROLE_FACTORS[place.role])
         # Locality: a subordinate clause takes nothing from a candidate while the pronoun is in it too.
-        is_local = self._outline.place(anaphor).clause.is_within(place.clause)
+        is_local = own.is_within(place.clause)
         is_subordinate = place.clause.is_adjunct and not is_local
         if not place.is_embedded and not (is_subordinate and candidate.parent is not None):
             factors.append("head")
