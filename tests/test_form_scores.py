@@ -202,6 +202,12 @@ def test_the_listing_names_rules_and_shows_text(cli, corpus):
     assert (result.exit_code, "the five-role F1, 66.6667, is under 70" in result.stderr) == (1, True)
 
 
+def test_a_fill_is_credited_to_the_clause_that_gave_it(corpus, tmp_path):
+    (tmp_path / "keys/key").write_text(forms().replace("d1", "DEV-MUC3-0001") + "5.  INCIDENT: STAGE OF EXECUTION  *")
+    rules = ruledsl.score_forms(tmp_path / "own.rules", tmp_path / "keys").muc4.rules
+    assert {name: it.spurious for name, it in rules.items()} == {"events.seized": 4, "the clause at own.rules:9": 1}
+
+
 def test_gtt_alone_gives_its_own_text(cli, corpus):
     assert "GTT's text" in cli("score", "own.rules", "gtt.jsonl").stderr
     assert json.loads(cli("score", "own.rules", "gtt.jsonl", "--dump", "DEV-MUC3-0001").stdout)["text"].islower()

@@ -110,8 +110,11 @@ STRINGS = st.text('ab "\\/:;?-*()#\n“', min_size=1).filter(lambda text: text.s
 def test_any_string_is_read_back(parties, tmp_path_factory, name, role):
     guest = Fill("Guest-1", type="Guest", slots={"name": Fill(name), "role": Fill(role)})
     file = tmp_path_factory.getbasetemp() / "strings.muc4"
-    parties.write(Result("d1", [], [], [], [Template("Party", "Party-1", {"guests": [guest]})]), file)
+    parties.write(
+        Result("d1", [], [], [], [Template("Party", "Party-1", {"guests": [guest], "day": Fill(name)})]), file
+    )
     [document] = read_gold(file)
+    assert document.templates[0].slots["day"][0].alternatives[0].value == " ".join(name.split())
     [value] = document.templates[0].slots["guest_role"][0].alternatives
     assert (value.value, value.refers_to) == (" ".join(role.split()), [" ".join(name.split())])
 
@@ -133,5 +136,5 @@ def test_message_files_and_jobs(cli, tmp_path):
     assert [line.split()[-1] for line in plain.splitlines() if line[:2] == "0."] == ["TST3-MUC4-0001", "DEV-MUC3-0002"]
     assert len(plain.splitlines()) >= 2 * 26
     for _ in range(2):
-        assert cli("run", "terrorism", "texts", "-o", "texts/out.muc4", "--jobs", 2, "--resume").exit_code == 0
-        assert (tmp_path / "texts/out.muc4").read_text() == plain
+        assert cli("run", "terrorism", "texts", "-o", "out.muc4", "--jobs", 2, "--resume").exit_code == 0
+        assert (tmp_path / "out.muc4").read_text() == plain

@@ -35,7 +35,7 @@ def is_earlier_output(path: str) -> bool:
     try:
         with (gzip.open if path.lower().endswith(".gz") else open)(path, "rb") as file:
             head = file.read(_HEAD_BYTES)
-        return are_results(head, path) or is_answer_key(head) or _ALSO_WRITTEN.match(head) is not None
+        return are_results(head, path) or _ALSO_WRITTEN.match(head) is not None
     except (OSError, EOFError, zlib.error):
         return False
 

@@ -22,6 +22,11 @@ class FormSlot(Node, frozen=True):
     unless_choices: list[str] = []
 
 
+def holds_places(label: str) -> bool:
+    """There a colon means containment, and elsewhere it opens a cross-reference."""
+    return "location" in label.lower()
+
+
 def slot_name(label: str) -> str:
     """`HUM TGT: NAME` is `hum_tgt_name`."""
     return "_".join(re.findall(r"\w+", label.lower().replace("(s)", "")))

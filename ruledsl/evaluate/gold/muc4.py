@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from ruledsl.evaluate.gold.file import GoldFile, LabelError
 from ruledsl.evaluate.gold.muc_lines import Quoted, logical_lines, parse
 from ruledsl.evaluate.labels import Labelled, LabelledFill, LabelledTemplate, Value
-from ruledsl.program.forms import LABEL, slot_name
+from ruledsl.program.forms import LABEL, holds_places, slot_name
 
 if TYPE_CHECKING:
     from pyparsing import ParserElement
@@ -63,7 +63,7 @@ def read_muc4(file: GoldFile) -> Iterator[Labelled]:
             elif last_slot == 1:
                 if template := _start_template(line):
                     messages[message].append(template)
-            elif fill := _fill(line.strip(), "location" in name):
+            elif fill := _fill(line.strip(), holds_places(name)):
                 if template is None:
                     raise LabelError("this slot is filled, but the template number `*` says that there is no incident")
                 template.slots.setdefault(name, []).append(fill)

@@ -8,12 +8,12 @@ from ruledsl.documents import Document
 from ruledsl.formats.encoding import utf8
 from ruledsl.formats.forms import Form, FormFill
 from ruledsl.formats.writers.base import Writer
-from ruledsl.program.forms import OPENING_LABELS
+from ruledsl.program.forms import OPENING_LABELS, holds_places
 from ruledsl.program.program import Program
 from ruledsl.results import Result
 
 _FILL_COLUMN = 36
-_NOTATION = re.compile(r'["/;]|^[?#]|^[-*]$')  # what a reader would take for more than a value
+_BARE = re.compile(r'(?![?#(]|[-*]$)(?:[^"“/;()]|\([^"“/;()]*\))+')  # a reader takes nothing in it for notation
 
 
 class Muc4Writer(Writer):
@@ -27,7 +27,8 @@ class Muc4Writer(Writer):
 
     def render(self, document: Document, result: Result) -> bytes:
         forms = [
-            [str(number), *map(self._slot, form.slots)] for number, form in enumerate(self._form.filled(result), 1)
+            [str(number), *map(self._slot, self._form.labels, form.slots)]
+            for number, form in enumerate(self._form.filled(result), 1)
         ]
         message = " ".join(str(result.id).split())
         lines: list[str] = []
@@ -36,12 +37,13 @@ class Muc4Writer(Writer):
             lines.append("\n")
         return utf8("".join(lines))
 
-    def _slot(self, fills: list[FormFill] | None) -> str:
-        return "*" if fills is None else self._between_fills.join(map(_written, fills)) or "-"
+    def _slot(self, label: str, fills: list[FormFill] | None) -> str:
+        return "*" if fills is None else self._between_fills.join(_written(label, fill) for fill in fills) or "-"
 
 
-def _written(fill: FormFill) -> str:
-    value = quoted(fill.text) if fill.is_quoted or _NOTATION.search(fill.text) else fill.text
+def _written(label: str, fill: FormFill) -> str:
+    is_bare = not fill.is_quoted and _BARE.fullmatch(fill.text) and (":" not in fill.text or holds_places(label))
+    value = fill.text if is_bare else quoted(fill.text)
     return value if fill.tie is None else f"{value}: {quoted(fill.tie)}"
 
 
