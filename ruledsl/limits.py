@@ -16,13 +16,13 @@ class Limits(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     clause_goals: int = 100
     source_bytes: int = 500_000_000
 
-    # When running. A document is allowed the next four once, and again for each `SCALE` tokens.
+    # When running. A document is allowed the next five once, and again for each `SCALE` tokens.
     annotations: int = 1_000_000
     facts: int = 1_000_000
     steps: int = 50_000_000
     regex_seconds: float = 2.0
-    document_characters: int = 100_000_000
     live_states: int = 30_000_000
+    document_characters: int = 100_000_000
 
 
 SCALE = 100_000

@@ -27,7 +27,7 @@ WHEN_RUNNING = [
     ("facts", phase("a:Word Word* b:Word -> pair(a, b)", "all"), "p.r", 100),
     ("steps", phase('(a:Word | b:Word){8} where a.text = "none" -> X'), "p.r", 1_000),
     ("document_characters", phase("Word -> X"), "the document", 50),
-    ("live_states", phase('"w0" Token{30} -> X'), "phase p", 100),
+    ("live_states", phase('"w0" Token{30} -> X'), "phase p", 10),
 ]
 
 
@@ -40,7 +40,7 @@ def test_a_limit_on_rules(limit, source, lowered, enough):
 
 @pytest.mark.parametrize(("limit", "source", "culprit", "low"), WHEN_RUNNING, ids=lambda each: str(each)[:14])
 def test_a_limit_on_documents(limit, source, culprit, low):
-    text = " ".join(f"w{number}" for number in range(40))
+    text = " ".join(f"w{number}" for number in range(70))
     rules = ruledsl.compile(source, limits={limit: low})
     with pytest.raises(ruledsl.LimitError, match=f"document long: {culprit} .*--limit {limit}=N"):
         rules.extract(text, id="long")

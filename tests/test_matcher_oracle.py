@@ -2,12 +2,14 @@
 
 import re
 from itertools import pairwise
+from unittest.mock import patch
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from oracles.backtracking import Rule, Scope, scan
 
 import ruledsl
+from ruledsl.engine.match import lattice
 
 WORDS = ["a", "b", "-"]
 ENTRIES = [("a", 1), ("a b", 2), ("a", 2), ("b - b", 1), ("- a", 1)]
@@ -142,8 +144,14 @@ def expected_annotations(numbered, mode, scope_kind, words, gaps, given_edges):
     st.sampled_from(["longest", "first", "each", "all"]),
     st.sampled_from(["sentence", "document", "T"]),
     st.lists(documents(), min_size=4, max_size=4),
+    st.sampled_from([1, 2, 3, 5, lattice.WINDOW_TOKENS]),
 )
-def test_the_matcher_agrees_with_backtracking(rule_list, mode, scope, texts):
+def test_the_matcher_agrees_with_backtracking(rule_list, mode, scope, texts, width):
+    with patch.object(lattice, "WINDOW_TOKENS", width):  # so that these short texts cross windows
+        compare_with_backtracking(rule_list, mode, scope, texts)
+
+
+def compare_with_backtracking(rule_list, mode, scope, texts):
     numbered = list(enumerate(rule_list))
     body = "\n".join(rule_source(*each) for each in numbered)
     source = f"{PREAMBLE} function tokens(text) phase p {mode} within {scope} {{\n{body}\n}}"

@@ -1,4 +1,4 @@
-"""Works out what a scope must hold for a rule to match in it, so that the engine can pass over most scopes.
+"""Works out what a scope must hold for a rule to match in it, so that the engine can pass over most scopes and rules.
 
 A need is a set of tests, at least one of which some token, entry or annotation must pass.
 """
@@ -17,28 +17,24 @@ from ruledsl.text.lexicon import CAPITAL_LETTER, NUMBER, UPPER_WORD
 _Need: TypeAlias = tuple[int, frozenset[Test]]
 
 _MOST_A_RULE = 4
-_MOST_RULES = 200  # with more, nearly every scope has what some rule needs
 _SHORT_WORD = 3
 _RARE, _COMMON = 1, 30
 
 
-def needs_of(patterns: list[Term], tests: list[Test]) -> Needs | None:
-    if not 0 < len(patterns) <= _MOST_RULES:
-        return None
+def needs_of(patterns: list[Term], tests: list[Test]) -> Needs:
     finder, ids = _Finder(), {test: index for index, test in enumerate(tests)}
     numbers: dict[frozenset[Test], int] = {}
-    by_test, by_rule = [0] * len(tests), []
+    by_test, by_rule, triggers = [0] * len(tests), [], []
     for pattern in patterns:
-        bits = 0
-        for _, need in finder.find(pattern):
+        bits, needs = 0, finder.find(pattern)
+        for _, need in needs:
             bit = 1 << numbers.setdefault(need, len(numbers)) % NEED_BITS  # sharing a bit only lets more scopes through
             bits |= bit
             for test in need:
                 by_test[ids[test]] |= bit
-        if not bits:
-            return None
         by_rule.append(bits)
-    return Needs(by_test, list(dict.fromkeys(by_rule)))
+        triggers.append(sorted(ids[test] for test in needs[0][1]) if needs else [])
+    return Needs(by_test, by_rule, triggers)
 
 
 class _Finder:

@@ -20,6 +20,7 @@ class Budget:
         self._token_count = int(token_count)
         self.regex_seconds: dict[object, float] = {}  # spent so far, by regex
         self._most_steps = _scaled(limits.steps, token_count)
+        self._most_live_states = _scaled(limits.live_states, token_count)
         self._steps: i64 = 0
         self._next_check: i64 = 0
         self._facts: i64 = 0
@@ -38,6 +39,10 @@ class Budget:
     def count_annotations(self, count: i64, culprit: str) -> None:
         if count > self.most_annotations:
             raise exceeded(culprit, "annotations", f"makes more than {self.most_annotations:,} annotations")
+
+    def count_live_states(self, count: i64, culprit: str) -> None:
+        if count > self._most_live_states:
+            raise exceeded(culprit, "live_states", f"keeps more than {self._most_live_states:,} states in one scope")
 
     def count_fact(self, culprit: str) -> None:
         self._facts += 1

@@ -8,6 +8,7 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from ruledsl.engine.annotations import Annotations
 from ruledsl.engine.budget import Budget
 from ruledsl.engine.entities import Entities
 from ruledsl.engine.lists import Lists
@@ -47,7 +48,7 @@ class Document:
         self.budget = budget
         self.tags = tags  # None if the caller supplies them
         self.has_own_tags = has_own_tags  # by list
-        self.annotations: list[Span] = []  # by start, longer first, then by rank
+        self.store = Annotations(len(program.types))
         self.token_features: dict[int, dict[str, object]] = {}  # those that the caller supplied
         self.entities = Entities()
         self.discourse: object = None  # what the stages of the latest `coref` statement share
@@ -55,7 +56,11 @@ class Document:
         self.templates: list[Template] = []
         self.unfit_values: i64 = 0
         self.observer: Observer | None = None
-        self._positions: dict[int, Positions] = {}  # by type
+
+    @property
+    def annotations(self) -> list[Span]:
+        """All of them, in order. `positions_of` is quicker, for those of one type."""
+        return self.store.in_order()
 
     def span(self, first: i64, last: i64) -> Span:
         features = NO_FEATURES
@@ -69,35 +74,18 @@ class Document:
     def sentence_of(self, token: i64) -> i64:
         return lower_bound(self.sentences, 0, len(self.sentences), token + 1) - 1
 
-    def annotations_before(self, token: i64) -> i64:
-        """How many begin before the token."""
-        low: i64 = 0
-        high: i64 = len(self.annotations)
-        while low < high:
-            middle = (low + high) >> 1
-            if self.annotations[middle].first < token:
-                low = middle + 1
-            else:
-                high = middle
-        return low
-
     def sentences_holding(self, types: list[int]) -> vec[i64]:
         """For each sentence, and for the end: how many annotations of the types begin before it."""
         counts = vec[i64]([0] * len(self.sentences))
-        for type_id in vec[i64](types):
-            for span in self.annotations:
-                if span.type_id == type_id:
-                    counts[self.sentence_of(span.first) + 1] += 1
+        for type_id in types:
+            for first in self.positions_of(type_id).firsts:
+                counts[self.sentence_of(first) + 1] += 1
         for sentence in range(i64(1), len(counts)):
             counts[sentence] += counts[sentence - 1]
         return counts
 
-    def positions_of(self, type_id: int) -> Positions:
-        positions = self._positions.get(type_id)
-        if positions is None:
-            wanted: i64 = type_id
-            positions = self._positions[type_id] = Positions([s for s in self.annotations if s.type_id == wanted])
-        return positions
+    def positions_of(self, type_id: i64) -> Positions:
+        return self.store.by_type[type_id]
 
     def plain(self, value: object) -> object:
         """A value as a scalar or a template. A span gives its entity's name, or else its own text."""
@@ -137,73 +125,10 @@ class Document:
         self.facts.append(Fact(relation, values, origin))
 
     def add_annotations(self, added: list[Span], removed: set[Span]) -> None:
-        kept = [span for span in self.annotations if span not in removed] if removed else self.annotations
-        self._positions.clear()
-        if not _is_ordered(added):
-            added.sort(key=_order)
-        self.annotations = self._without_repeats(_interleave(kept, added), added)
-
-    def _without_repeats(self, spans: list[Span], added: list[Span]) -> list[Span]:
-        repeats: set[Span] = set()
-        latest = vec[i64]([-1] * len(self.program.types))  # by type: where its last span was
-        is_added = vec[bool]([False] * len(latest))
-        for span in added:
-            is_added[span.type_id] = True
-        start: i64 = 0  # of the run of spans with one extent
-        is_doubtful = False
-        for index in range(i64(len(spans)) + 1):
-            if index == len(spans) or not _has_same_extent(spans[start], spans[index]):
-                if is_doubtful:
-                    self._find_repeats(spans[start:index], repeats)
-                start, is_doubtful = index, False
-            if index < len(spans) and is_added[spans[index].type_id]:
-                is_doubtful = is_doubtful or latest[spans[index].type_id] >= start
-                latest[spans[index].type_id] = index
-        return [span for span in spans if span not in repeats] if repeats else spans
-
-    def _find_repeats(self, spans: list[Span], repeats: set[Span]) -> None:
-        seen: set[object] = set()
-        for span in spans:
-            key = (span.type_id, frozenset([(name, self.written(value)) for name, value in span.features.items()]))
-            if key in seen:
-                repeats.add(span)
-            seen.add(key)
+        self.store.change(added, removed, self.written)
 
 
 def scalar_key(scalar: object) -> object:
     if isinstance(scalar, bool):  # which Python would take for 1 or 0
         return (scalar,)
     return join_key(scalar) if isinstance(scalar, str) else scalar
-
-
-def _order(span: Span) -> tuple[int, int, int]:
-    return span.start, -span.end, span.origin.rank
-
-
-def _precedes(left: Span, right: Span) -> bool:
-    return left.start < right.start or (left.start == right.start and left.end > right.end)
-
-
-def _has_same_extent(left: Span, right: Span) -> bool:
-    return left.start == right.start and left.end == right.end
-
-
-def _is_ordered(spans: list[Span]) -> bool:
-    for index in range(i64(1), i64(len(spans))):
-        left, right = spans[index - 1], spans[index]
-        if not _precedes(left, right) and (_precedes(right, left) or right.origin.rank < left.origin.rank):
-            return False
-    return True
-
-
-def _interleave(earlier: list[Span], later: list[Span]) -> list[Span]:
-    if not earlier:
-        return later
-    merged: list[Span] = []
-    taken = 0
-    for span in earlier:
-        while taken < len(later) and _precedes(later[taken], span):
-            merged.append(later[taken])
-            taken += 1
-        merged.append(span)
-    return merged + later[taken:]

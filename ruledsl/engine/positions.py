@@ -1,4 +1,4 @@
-"""Finds the annotations of one type by where they lie, for `as`, `within` and `around`."""
+"""Finds the annotations of one type by where they lie: for matching, and for `as`, `within` and `around`."""
 
 from __future__ import annotations
 
@@ -16,11 +16,15 @@ from ruledsl.engine.values import Span
 class Positions:
     def __init__(self, spans: list[Span]) -> None:
         """`spans` are by start, the longer first."""
-        self._spans = spans
-        self._firsts = vec[i64]([span.first for span in spans])
-        self._reaches = vec[i64]([span.last for span in spans])  # the furthest end among the spans up to each
+        self.spans = spans
+        self.firsts = vec[i64]([span.first for span in spans])
+        self.reaches = vec[i64]([span.last for span in spans])  # the furthest end among the spans up to each
         for index in range(i64(1), len(spans)):
-            self._reaches[index] = max(self._reaches[index], self._reaches[index - 1])
+            self.reaches[index] = max(self.reaches[index], self.reaches[index - 1])
+
+    def any_begins(self, first: i64, last: i64) -> bool:
+        index = lower_bound(self.firsts, 0, len(self.firsts), first)
+        return index < len(self.firsts) and self.firsts[index] < last
 
     def ending_with(self, span: Span, budget: Budget, culprit: str) -> Span | None:
         """The one of the same extent if there is one, else the longest."""
@@ -38,10 +42,10 @@ class Positions:
         return innermost
 
     def within(self, span: Span, budget: Budget, culprit: str) -> Span | None:
-        index = lower_bound(self._firsts, 0, len(self._firsts), span.first)
-        while index < len(self._firsts) and self._firsts[index] < span.last:
-            if self._spans[index].last <= span.last and self._spans[index] is not span:
-                return self._spans[index]
+        index = lower_bound(self.firsts, 0, len(self.firsts), span.first)
+        while index < len(self.firsts) and self.firsts[index] < span.last:
+            if self.spans[index].last <= span.last and self.spans[index] is not span:
+                return self.spans[index]
             budget.spend(1, culprit)
             index += 1
         return None
@@ -49,10 +53,10 @@ class Positions:
     def _holding(self, first: i64, last: i64, budget: Budget, culprit: str) -> list[Span]:
         """Those that cover these tokens, the latest first."""
         found: list[Span] = []
-        index = lower_bound(self._firsts, 0, len(self._firsts), first + 1) - 1
-        while index >= 0 and self._reaches[index] >= last:
-            if self._spans[index].last >= last:
-                found.append(self._spans[index])
+        index = lower_bound(self.firsts, 0, len(self.firsts), first + 1) - 1
+        while index >= 0 and self.reaches[index] >= last:
+            if self.spans[index].last >= last:
+                found.append(self.spans[index])
             budget.spend(1, culprit)
             index -= 1
         return found

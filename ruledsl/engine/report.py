@@ -45,14 +45,14 @@ class Reporter:
         document = self._document
         types, text = document.program.types, document.text
         annotations: list[Annotation] = []
-        for span in document.annotations:
-            declared = types[span.type_id]
-            if not declared.is_hidden:
-                features: dict[str, Any] = {}
-                for name, value in span.features.items():
-                    features[name] = document.written(value)
-                start, end = span.start, span.end
-                annotations.append(Annotation(declared.name, start, end, text[start:end], span.origin.name, features))
+        for span in document.store.of_types([not each.is_hidden for each in types]):
+            features: dict[str, Any] = {}
+            for name, value in span.features.items():
+                features[name] = document.written(value)
+            start, end = span.start, span.end
+            annotations.append(
+                Annotation(types[span.type_id].name, start, end, text[start:end], span.origin.name, features)
+            )
         return annotations
 
     def _entities(self) -> list[results.Entity]:

@@ -15,8 +15,8 @@ from ruledsl.engine.entries import EntrySet
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.lists import Lists
-from ruledsl.engine.match.liveness import MOST_STATE_WORDS, Liveness
 from ruledsl.engine.match.phase import PhaseRunner
+from ruledsl.engine.match.words import SharedWords
 from ruledsl.engine.operations import Operations
 from ruledsl.engine.report import Reporter
 from ruledsl.engine.sets import lower_bound
@@ -46,7 +46,7 @@ Given = tuple[int, int, int, dict[str, object]]
 
 @final
 class Runner:
-    """Learns words and automaton states as it reads, so only one thread may use it at a time."""
+    """Learns words as it reads, so only one thread may use it at a time."""
 
     def __init__(
         self, program: Program, trie: PhraseTrie, limits: Limits, functions: Mapping[str, Callable[..., object]]
@@ -64,10 +64,11 @@ class Runner:
         self._splitter = SentenceSplitter(program.sentence_words)
         self._tags = None if program.takes_tokens else Tags()
         self._own_tags = [each.has_own_tags for each in program.gazetteers]
+        self._words = SharedWords(program)
         rank: i64 = 1
         for stage in program.stages:
             if isinstance(stage, Phase):
-                self.stages.append(PhaseRunner(stage, program, rank, limits))
+                self.stages.append(PhaseRunner(stage, program, rank, limits, self._words))
                 rank += len(stage.rules)
             elif isinstance(stage, Coref):
                 self.stages.append(CorefRunner(stage, program, rank, limits))
@@ -76,7 +77,6 @@ class Runner:
                     InferRunner(stage, program, rank) if isinstance(stage, Infer) else MergeRunner(stage)
                 )
             rank += 1
-        self._passes = [each for stage in self.stages if isinstance(stage, PhaseRunner) for each in stage.passes]
 
     def extract(self, document_id: str | int, text: str, metadata: Mapping[str, object], given: list[Given]) -> Result:
         with collector_paused():
@@ -103,7 +103,7 @@ class Runner:
 
     def is_overgrown(self) -> bool:
         """Whether its caches are so large that a fresh runner should take over."""
-        cached: i64 = 0
+        cached = self._words.weight()
         for stage in self.stages:
             cached += stage.weight()
         return cached > _MOST_CACHED
@@ -111,11 +111,6 @@ class Runner:
     def _trim_caches(self) -> None:
         if len(self._lexicon.texts) > _MOST_WORDS or self._lexicon.character_count > _MOST_WORD_CHARACTERS:
             self._lexicon = Lexicon()
-        total: i64 = 0
-        for each in self._passes:
-            total += each.weight()
-        if total > MOST_STATE_WORDS:
-            max(self._passes, key=Liveness.weight).forget()
 
 
 def _add_input(spans: list[Span], document: Document) -> None:

@@ -8,6 +8,7 @@ from mypy_extensions import i32, i64
 from ruledsl.text.pair_map import ABSENT, PairMap
 
 EMPTY: Final = 0
+RECORD: Final = 4  # cells
 _INSERTION_SORTED: Final = 32
 _DIGIT_BITS: Final = 6
 _DIGITS: Final = 1 << _DIGIT_BITS
@@ -27,6 +28,10 @@ class Buffer:
         self.items[self.size] = item
         self.size += 1
 
+    def pop(self) -> i64:
+        self.size -= 1
+        return self.items[self.size]
+
     def sort(self) -> None:
         items = self.items
         if self.size > _INSERTION_SORTED:
@@ -38,6 +43,37 @@ class Buffer:
                 items[place] = items[place - 1]
                 place -= 1
             items[place] = item
+
+
+@final
+class Records:
+    """A stack of records of four numbers, each known by the index of its first."""
+
+    def __init__(self) -> None:
+        self.cells = vec[i64]([0] * 64)
+        self.top: i64 = 0
+
+    def push(self, first: i64, second: i64, third: i64, fourth: i64) -> i64:
+        record = self.top
+        if record == len(self.cells):
+            self.cells = extend(self.cells, vec[i64]([0] * record))
+        self.cells[record] = first
+        self.cells[record + 1] = second
+        self.cells[record + 2] = third
+        self.cells[record + 3] = fourth
+        self.top = record + RECORD
+        return record
+
+
+@final
+class Rows:
+    """Lists of numbers that never change. Row `r` is `cells[offsets[r] : offsets[r + 1]]`."""
+
+    def __init__(self, rows: list[list[int]]) -> None:
+        self.cells = vec[i64]([cell for row in rows for cell in row])
+        self.offsets = vec[i64]([0])
+        for row in rows:
+            self.offsets = append(self.offsets, self.offsets[-1] + len(row))
 
 
 def _radix_sort(items: vec[i64], size: i64) -> None:

@@ -130,7 +130,7 @@ class History:
         phase = replay.runner.phase
         parts: list[Span | Hit] = []
         for record in replay.edges(trail):
-            test, span = phase.tests[phase.automata[-1].arguments[record.node]], replay.lattice.span_of(record.edge)
+            test, span = phase.tests[phase.automata[-1].arguments[record.node]], replay.span_of(record.edge)
             if isinstance(test, SpanTest):
                 parts.append(self._hit(span, test.source) if test.is_list else span)
         return parts

@@ -17,6 +17,7 @@ from ruledsl.compiler.atoms import ANY_TOKEN
 from ruledsl.compiler.automata import build_automata
 from ruledsl.compiler.context import Context
 from ruledsl.compiler.driver import deep_stack
+from ruledsl.compiler.needs import needs_of
 from ruledsl.compiler.patterns import PatternCompiler, PatternScope
 from ruledsl.compiler.symbols import SHAPES
 from ruledsl.engine.evaluator import Evaluator
@@ -126,7 +127,7 @@ class Probe:
         self._size = len(automaton.kinds)
         self._scan = _add_stopping_copy(automaton, self._start, automaton.arguments[any_token])
         document = evaluator.document
-        probing = replace(phase, rules=[], tests=tests, automata=automata, needs=None)
+        probing = replace(phase, rules=[], tests=tests, automata=automata, needs=needs_of([], tests))
         self.replay = Replay(PhaseRunner(probing, document.program, 0, document.budget.limits), evaluator)
 
     def attempts(self, scope: tuple[int, int]) -> Iterator[Attempt]:
@@ -157,7 +158,7 @@ class Probe:
             for node in {self._closing(stop.node) for stop in attempt.stops}
             for start in range(position, min(self.replay.last, position + _LONGEST_REPAIR))
             for first, (weight, stops) in self._furthest_stops(
-                self._automaton.successors[node + self._size], start
+                self._automaton.successors[_copy_of(node, self._size)], start
             ).items()
             if weight >= _TELLING
         ]
@@ -177,7 +178,7 @@ class Probe:
                 passed, weight = passed | 1 << part, weight + self.parts[part].weight
             progress[index] = first, passed, weight
             if kind == OPEN and self._fails(record):
-                stop = Stop(record.position, part, self._outermost(record), record.node - self._size)
+                stop = Stop(record.position, part, self._outermost(record), (record.node - self._size) // 2)
                 best, stops = furthest.get(first, (-1, [stop]))
                 if (stop.position, weight) > (stops[0].position, best):
                     furthest[first] = weight, [stop]
@@ -237,6 +238,11 @@ def _look_in(part: Part) -> terms.Look | None:
     return term if isinstance(term, terms.Look) and term.is_negated else None
 
 
+def _copy_of(node: int, size: int) -> int:
+    """Each copy comes after a node at which a match may stop, since arrows must lead to lower numbers."""
+    return node if node == ACCEPT else size + 2 * node + 1
+
+
 def _add_stopping_copy(automaton: Automaton, start: int, any_token: int) -> int:
     """Gives the node that tries the copy at every position, from the left."""
     size = len(automaton.kinds)
@@ -248,20 +254,16 @@ def _add_stopping_copy(automaton: Automaton, start: int, any_token: int) -> int:
         automaton.depths.append(depth)
         return len(automaton.kinds) - 1
 
-    def copied(node: int) -> int:
-        return node if node == ACCEPT else node + size
-
-    add(SPLIT, ACCEPT, ACCEPT)  # in the place of the accepting node, of which there is only one
+    for _ in range(2):  # in the place of the accepting node, of which there is only one
+        add(SPLIT, ACCEPT, ACCEPT)
     for node in range(1, size):
         kind, argument = automaton.kinds[node], automaton.arguments[node]
-        add(
-            kind,
-            copied(argument) if kind == SPLIT else argument,
-            copied(automaton.successors[node]),
-            automaton.depths[node],
-        )
-    for node in range(size, 2 * size):
-        if automaton.kinds[node] == OPEN:
-            automaton.successors[node] = add(SPLIT, automaton.successors[node], ACCEPT)
-    scan = len(automaton.kinds) + 1
-    return add(SPLIT, copied(start), add(TOKEN, any_token, scan))
+        successor = _copy_of(automaton.successors[node], size)
+        stop = add(SPLIT, successor if kind == OPEN else ACCEPT, ACCEPT)
+        argument = _copy_of(argument, size) if kind == SPLIT else argument
+        add(kind, argument, stop if kind == OPEN else successor, automaton.depths[node])
+    scan = add(SPLIT, _copy_of(start, size), len(automaton.kinds) + 1)
+    add(TOKEN, any_token, scan)
+    automaton.starts.append(scan)
+    automaton.outputs.append(len(automaton.outputs))
+    return scan

@@ -13,9 +13,10 @@ from ruledsl.engine.match.actions import ReadyRule
 from ruledsl.engine.match.captures import Captures
 from ruledsl.engine.match.lattice import NO_EDGE
 from ruledsl.engine.match.phase import PhaseRunner
-from ruledsl.engine.match.readings import NO_END, NO_TRAIL, NOTHING_WATCHED, Walker
+from ruledsl.engine.match.readings import NO_END, NO_TRAIL, NOTHING_WATCHED
 from ruledsl.engine.match.scopes import scopes_of
-from ruledsl.engine.sets import EMPTY
+from ruledsl.engine.match.spans import SpanTester
+from ruledsl.engine.values import Span
 
 
 class Record(NamedTuple):
@@ -37,24 +38,23 @@ class Replay:
     def __init__(self, runner: PhaseRunner, evaluator: Evaluator) -> None:
         self.runner = runner
         self.scopes = scopes_of(runner.phase, evaluator.document)
-        self.lattice = runner.builder.build(evaluator)
         self.first = self.last = 0
         self._evaluator = evaluator
-        self._live = vec[i64]([EMPTY] * len(self.lattice.position_classes))
-        self._walker = Walker(runner.passes[-1], runner.classes, self.lattice, self._live)
-        self._edge_count = len(self.lattice.firsts)
+        self._tester = SpanTester(evaluator)
+        self._walker = runner.new_walker(True)
 
     def enter(self, scope: tuple[int, int]) -> None:
-        self.runner.builder.leave_scope(self.lattice, self._edge_count)
-        self._edge_count = len(self.lattice.firsts)
         self.first, self.last = scope
-        self._walker.scope_last = self.last
-        self.runner.builder.enter_scope(self.lattice, self.first, self.last, False)
-        self.runner.find_live(self.lattice, self.first, self.last, self._live)
+        self._walker.lattice.clear()
+        self.runner.filler.add_scope(self._walker.lattice, self._tester, self.first, self.last, -1)
+        self._walker.liveness.find(self._evaluator.document.budget)
 
     def is_live(self, node: int, position: int) -> bool:
         """Whether what follows the node matches from here."""
-        return self.runner.passes[-1].states.holds(self._live[position], node)
+        return self._walker.liveness.is_live(node, position)
+
+    def span_of(self, edge: int) -> Span:
+        return self._walker.lattice.span_of(edge, self._evaluator.document)
 
     def ends(self, node: int, position: int) -> Iterator[tuple[int, int]]:
         """Each end that can be reached, with its trail."""
@@ -93,7 +93,7 @@ class Replay:
         if not rule.conditions:
             return None
         evaluator, captures = self._evaluator, Captures(rule.members)
-        captures.read(self._walker, trail)
+        captures.read(self._walker, trail, evaluator.document)
         evaluator.culprit, evaluator.capture_counts = rule.name, captures.counts
         for index, (condition, names) in enumerate(rule.conditions):
             for row in captures.rows(names, evaluator.document.budget, rule.name):

@@ -137,7 +137,8 @@ class Needs(Node, frozen=True):
     """A rule can match in a scope only if each of its bits belongs to a test that something there passes."""
 
     by_test: list[Bits]
-    by_rule: list[Bits]  # without repeats
+    by_rule: list[Bits]
+    triggers: list[list[Index]]  # by rule: the tests of its rarest need, if it has any
 
 
 Mode: TypeAlias = Literal["longest", "first", "each", "all"]
@@ -153,4 +154,4 @@ class Phase(Node, frozen=True):
     rules: list[Rule]
     tests: list[Test]
     automata: list[Automaton]
-    needs: Needs | None
+    needs: Needs

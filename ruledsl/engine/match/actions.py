@@ -52,11 +52,13 @@ class ReadyRule:
         watched.update([p.capture for c in rule.conditions for p in walk(c) if isinstance(p, CaptureCount)])
         watched.update([turn for turn, members in enumerate(self.members) if not watched.isdisjoint(members)])
         self.watched = vec[i64]([1 if capture in watched else 0 for capture in range(len(self.members))])
-        self.no_captures = Captures(self.members)
+        self.captures = Captures(self.members)  # for one match after another, unless they are observed
 
 
 @final
 class Match(Origin):
+    """Its captures outlast its actions only if the document has an observer."""
+
     def __init__(self, rule: ReadyRule, first: i64, last: i64, captures: Captures) -> None:
         super().__init__(rule.name, rule.rank)
         self.rule = rule
@@ -113,11 +115,17 @@ class Effects:
                 self._entries.append((entry, marking.kind, self._features(marking.names, marking.values, row)))
                 document.budget.spend(entry[2] - entry[1], match.name)
             return
-        on = document.span(match.first, match.last) if marking.capture == _WHOLE_MATCH else row[marking.capture]
-        if isinstance(on, Span):
-            features = self._features(marking.names, marking.values, row)
-            self.annotations.append(Span(on.start, on.end, on.first, on.last, marking.kind, features, match))
-            document.budget.count_annotations(len(self.annotations) + len(document.annotations), match.name)
+        if marking.capture == _WHOLE_MATCH:
+            first, last = match.first, match.last
+            start, end = document.tokens.starts[first], document.tokens.ends[last - 1]
+        else:
+            on = row[marking.capture]
+            if not isinstance(on, Span):
+                return
+            start, end, first, last = on.start, on.end, on.first, on.last
+        features = self._features(marking.names, marking.values, row)
+        self.annotations.append(Span(start, end, first, last, marking.kind, features, match))
+        document.budget.count_annotations(len(self.annotations) + document.store.count, match.name)
 
     def _perform(self, action: Action, names: list[int], row: list[object], match: Match) -> None:
         document = self._document

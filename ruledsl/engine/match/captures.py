@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from ruledsl.engine.budget import Budget
+from ruledsl.engine.document import Document
 from ruledsl.engine.match.lattice import NO_EDGE
 from ruledsl.engine.match.readings import NO_TRAIL, Walker
 from ruledsl.engine.values import Span
@@ -32,57 +33,59 @@ class Captures:
         self.counts = [0] * len(members)
         self.is_flat = True  # no lists, so `bindings` is the only row
         self._members = members
-        self._events: list[tuple[int, Span | None]] = []  # None opens a turn
-        self._twins: list[tuple[int, list[Span]]] | None = None  # by event
+        # What was captured, in order. None opens a turn.
+        self._names: list[int] = []
+        self._spans: list[Span | None] = []
+        self._twins: list[tuple[int, list[Span]]] | None = None  # by index in those
 
-    def read(self, walker: Walker, trail: i64) -> None:
-        cells, graph, lattice = walker.trails.cells, walker.graph, walker.lattice
-        records: list[int] = []
+    def read(self, walker: Walker, trail: i64, document: Document) -> None:
+        """Take the place of what it held."""
+        self._clear()
+        cells, lattice, stack = walker.trails.cells, walker.lattice, walker.spare
         while trail != NO_TRAIL:
-            records.append(trail)
+            stack.push(trail)
             trail = cells[trail]
-        firsts: list[int] = []
+        count = stack.size  # the starts of the open captures lie above the records
         edge: i64 = NO_EDGE
         test: i64 = 0
-        while records:
-            record: i64 = records.pop()
+        for index in range(count - 1, -1, -1):
+            record = stack.items[index]
             node, position = cells[record + 1], cells[record + 2]
-            kind, capture = graph.kinds[node], graph.arguments[node]
+            kind, capture = walker.kinds[node], walker.arguments[node]
             if kind == OPEN:
-                firsts.append(position)
+                stack.push(position)
                 if self._members[capture]:
                     self._add(capture, None)
             elif kind != CLOSE:
-                edge, test = cells[record + 3], graph.arguments[node]
+                edge, test = cells[record + 3], capture
             else:
-                first: i64 = firsts.pop()
+                first = stack.pop()
                 if first == position:
                     continue
-                is_edge = edge != NO_EDGE and lattice.firsts[edge] == first and lattice.lasts[edge] == position
-                self._add(capture, lattice.span_of(edge) if is_edge else lattice.document.span(first, position))
-                twins = lattice.twins_of(edge, test) if is_edge and not self._members[capture] else None
+                is_edge = edge != NO_EDGE and lattice.has_extent(edge, first, position)
+                self._add(capture, lattice.span_of(edge, document) if is_edge else document.span(first, position))
+                twins = lattice.twins_of(edge, test, document) if is_edge and not self._members[capture] else None
                 if twins:
                     self._twins = self._twins or []
-                    self._twins.append((len(self._events) - 1, twins))
+                    self._twins.append((len(self._spans) - 1, twins))
+        stack.size = 0
 
     def size(self) -> i64:
-        return len(self._events)
+        return len(self._spans)
 
     def has_twins(self) -> bool:
         return self._twins is not None
 
     def with_twins(self, budget: Budget, culprit: str) -> list[Captures]:
         """The other ways to choose among the parallel annotations that were captured."""
-        choices = [self._events]
+        choices = [self._spans]
         for index, twins in self._twins or []:
-            budget.spend(_STEPS_A_ROW * len(choices) * len(twins) * len(self._events), culprit)
-            capture, span = self._events[index]
-            choices = [
-                [*each[:index], (capture, twin), *each[index + 1 :]] for each in choices for twin in [span, *twins]
-            ]
+            budget.spend(_STEPS_A_ROW * len(choices) * len(twins) * len(self._spans), culprit)
+            spans = [self._spans[index], *twins]
+            choices = [[*each[:index], twin, *each[index + 1 :]] for each in choices for twin in spans]
         others = [Captures(self._members) for _ in choices[1:]]
-        for other, events in zip(others, choices[1:], strict=True):
-            for capture, span in events:
+        for other, chosen in zip(others, choices[1:], strict=True):
+            for capture, span in zip(self._names, chosen, strict=True):
                 other._add(capture, span)
         return others
 
@@ -95,8 +98,16 @@ class Captures:
         found.sort(key=lambda row: [_start_of(row[name]) for name in names])
         return found or rows[:1]
 
+    def _clear(self) -> None:
+        while self._names:
+            capture = self._names.pop()
+            self._spans.pop()
+            self.bindings[capture], self.counts[capture] = None, 0
+        self.is_flat, self._twins = True, None
+
     def _add(self, capture: int, span: Span | None) -> None:
-        self._events.append((capture, span))
+        self._names.append(capture)
+        self._spans.append(span)
         if span is None:
             self.is_flat = False
             return
@@ -108,7 +119,8 @@ class Captures:
 
     def _tree(self) -> _Turn:
         turns = [_Turn()]
-        for capture, span in self._events:
+        for index, capture in enumerate(self._names):
+            span = self._spans[index]
             if span is None:
                 turn = _Turn()
                 turns[-1].repeats.setdefault(capture, []).append(turn)

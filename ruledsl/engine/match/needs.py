@@ -1,31 +1,34 @@
-"""Tells the scopes in which no rule of a phase can match, from what they lack."""
+"""Tells the scopes in which no rule of a phase can match, and the rules that cannot match in a window."""
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ruledsl.engine.document import Document
-from ruledsl.engine.sets import SetTable, lower_bound
-from ruledsl.program.phases import Needs, SpanTest, Test
+from ruledsl.engine.sets import Buffer, Rows, SetTable, lower_bound
+from ruledsl.program.phases import Needs, Phase, SpanTest
 from ruledsl.program.program import Program
+
+_MOST_RULES: Final = 200  # with more, nearly every scope has what some rule needs
 
 
 @final
 class NeedChecker:
     """What a scope offers is a set of bits, one for each need that something in it meets."""
 
-    def __init__(self, needs: Needs, tests: list[Test], slow: list[int], program: Program, classes: SetTable) -> None:
-        self._by_test = vec[i64](needs.by_test)
-        self._by_rule = vec[i64](needs.by_rule)
+    def __init__(self, phase: Phase, slow: list[int], program: Program, classes: SetTable) -> None:
+        self._by_test = vec[i64](phase.needs.by_test)
+        self._by_rule = vec[i64](sorted(set(phase.needs.by_rule)))
+        self.may_fail: bool = len(phase.rules) <= _MOST_RULES and 0 not in self._by_rule
         self._classes = classes
         self.any_token: i64 = 0  # all that tokens could offer
         self._by_class = vec[i64]()
         self._by_list = vec[i64]([0] * len(program.gazetteers))
         self._by_type = vec[i64]([0] * len(program.types))
-        for test_id, test in enumerate(tests):
+        for test_id, test in enumerate(phase.tests):
             if isinstance(test, SpanTest):
                 by_source = self._by_list if test.is_list else self._by_type
                 by_source[test.source] |= self._by_test[test_id]
@@ -35,7 +38,7 @@ class NeedChecker:
         for test_id in slow:
             self.slow |= self._by_test[test_id]
         self._needs_lists = any(self._by_list)
-        self._needs_types = any(self._by_type)
+        self._types = vec[i64]([type_id for type_id, bits in enumerate(self._by_type) if bits])
 
     def are_met(self, offered: i64) -> bool:
         for needed in self._by_rule:
@@ -43,31 +46,75 @@ class NeedChecker:
                 return True
         return False
 
-    def offered_by_classes(self, classes: vec[i64], first: i64, last: i64) -> i64:
+    def offered_by_classes(self, classes: vec[i64], first: i64, last: i64, stride: i64) -> i64:
         table = self._classes
         for new in range(i64(len(self._by_class)), i64(len(table.offsets)) - 1):
             bits: i64 = 0
             for index in range(table.offsets[new], table.offsets[new + 1]):
                 member = table.member(index)
-                bits |= self._by_test[member] if member < len(self._by_test) else 0  # it also holds sets of rules
+                bits |= self._by_test[member] if member < len(self._by_test) else 0  # it also holds sets of conditions
             self._by_class = append(self._by_class, bits)
         by_class = self._by_class
         offered: i64 = 0
-        for index in range(first, last):
-            offered |= by_class[classes[index]]
+        while first < last:
+            offered |= by_class[classes[first]]
+            first += stride
         return offered
 
     def offered_by_spans(self, document: Document, first: i64, last: i64) -> i64:
         """As if they all passed their feature tests."""
         offered: i64 = 0
+        for type_id in self._types:
+            if document.positions_of(type_id).any_begins(first, last):
+                offered |= self._by_type[type_id]
         if self._needs_lists:
+            by_list = self._by_list
             for found in document.lists.found:
                 firsts, lists = found.hits.firsts, found.hits.lists
                 hit = lower_bound(firsts, 0, len(firsts), first)
                 while hit < len(firsts) and firsts[hit] < last:
-                    offered |= self._by_list[lists[hit]]
+                    offered |= by_list[lists[hit]]
                     hit += 1
-        if self._needs_types:
-            for index in range(document.annotations_before(first), document.annotations_before(last)):
-                offered |= self._by_type[document.annotations[index].type_id]
         return offered
+
+
+@final
+class RuleFilter:
+    """Finds the likely rules from the tests that were passed, so that the others cost nothing."""
+
+    def __init__(self, needs: Needs, triggers: list[list[int]]) -> None:
+        self.rules = Buffer()  # as `choose` last gave them
+        self._by_test = vec[i64](needs.by_test)
+        self._by_rule = vec[i64](needs.by_rule)
+        self._unconditional = vec[i64]([rule for rule, tests in enumerate(triggers) if not tests])
+        triggered: list[list[int]] = [[] for _ in needs.by_test]
+        for rule, tests in enumerate(triggers):
+            for test in tests:
+                triggered[test].append(rule)
+        self._by_trigger = Rows(triggered)
+        self._offered: i64 = 0
+        self._triggered = Buffer()
+        self._is_triggered = vec[bool]([False] * len(triggers))
+
+    def offer(self, tests: Buffer) -> None:
+        offsets, rules, is_triggered = self._by_trigger.offsets, self._by_trigger.cells, self._is_triggered
+        for index in range(tests.size):
+            test = tests.items[index]
+            self._offered |= self._by_test[test]
+            for cell in range(offsets[test], offsets[test + 1]):
+                if not is_triggered[rules[cell]]:
+                    is_triggered[rules[cell]] = True
+                    self._triggered.push(rules[cell])
+
+    def choose(self) -> Buffer:
+        """The rules whose needs are met by what has been offered since the last time, in any order."""
+        self.rules.size = 0
+        for rule in self._unconditional:
+            self.rules.push(rule)
+        while self._triggered.size:
+            rule = self._triggered.pop()
+            self._is_triggered[rule] = False
+            if self._by_rule[rule] & self._offered == self._by_rule[rule]:
+                self.rules.push(rule)
+        self._offered = 0
+        return self.rules

@@ -5,114 +5,135 @@ from __future__ import annotations
 from time import perf_counter
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.actions import Effects, Match, ReadyRule
 from ruledsl.engine.match.captures import Captures
-from ruledsl.engine.match.lattice import Lattice, LatticeBuilder
-from ruledsl.engine.match.liveness import Graph, Liveness
+from ruledsl.engine.match.circuit import Circuit
+from ruledsl.engine.match.filling import LatticeFiller
+from ruledsl.engine.match.liveness import Liveness
+from ruledsl.engine.match.needs import RuleFilter
 from ruledsl.engine.match.readings import NO_END, NO_TRAIL, NOTHING_WATCHED, Walker
 from ruledsl.engine.match.scopes import scopes_of
-from ruledsl.engine.sets import EMPTY, SetTable
+from ruledsl.engine.match.spans import SpanTester
+from ruledsl.engine.match.words import SharedWords
+from ruledsl.engine.sets import RECORD, Buffer
 from ruledsl.engine.stage import StageRunner
 from ruledsl.limits import Limits
 from ruledsl.program.phases import Phase
 from ruledsl.program.program import Program
 
+_MOST_KEPT_PLACES: Final = 2_000
 _STEPS_A_READING: Final = 20
 
 
 @final
 class PhaseRunner(StageRunner):
-    def __init__(self, phase: Phase, program: Program, rank: i64, limits: Limits) -> None:
+    def __init__(
+        self, phase: Phase, program: Program, rank: i64, limits: Limits, words: SharedWords | None = None
+    ) -> None:
         self.phase = phase
         self.name = f"phase {phase.name}"
-        self.classes = SetTable()
-        self.builder = LatticeBuilder(phase, program, self.classes, limits)
-        self.passes = [Liveness(Graph(each), self.classes, self.name, limits.live_states) for each in phase.automata]
+        self.filler = LatticeFiller(phase, program, words or SharedWords(program), limits)
         starts = phase.automata[-1].starts
         self.rules = [ReadyRule(rule, phase.name, rank + n, starts[n], program) for n, rule in enumerate(phase.rules)]
+        self.mode: str = phase.mode
+        self._circuit: Circuit | None = None
+        self._walker: Walker | None = None  # its memory serves one document after another
 
     def run(self, evaluator: Evaluator) -> None:
         self.match(evaluator).commit()
 
     def weight(self) -> i64:
-        return self.classes.weight()
+        return self.filler.classes.weight()
+
+    def new_walker(self, tries_every_rule: bool) -> Walker:
+        phase, lattice = self.phase, self.filler.new_lattice()
+        if self._circuit is None:
+            self._circuit = Circuit(phase)
+        triggers = [[] for _ in phase.automata[-1].starts] if tries_every_rule else phase.needs.triggers
+        liveness = Liveness(phase, self._circuit, lattice, RuleFilter(phase.needs, triggers))
+        return Walker(phase.automata[-1], liveness, lattice)
 
     def match(self, evaluator: Evaluator) -> Effects:
-        evaluator.culprit = self.name
-        lattice = self.builder.build(evaluator)
         effects = Effects(evaluator)
         scanner: Scanner | None = None
         for first, last in scopes_of(self.phase, evaluator.document):
-            edge_count = len(lattice.firsts)
-            if self.builder.enter_scope(lattice, first, last, True):
+            promise = self.filler.promise(evaluator.document, first, last)
+            if promise >= 0:
                 if scanner is None:
-                    scanner = Scanner(self, evaluator, lattice, effects)
-                self.find_live(lattice, first, last, scanner.live)
-                scanner.scan(first, last)
-            self.builder.leave_scope(lattice, edge_count)
+                    scanner = Scanner(self, self._walker or self.new_walker(False), evaluator, effects)
+                    self._walker = None  # an error may leave it half used
+                scanner.add_scope(first, last, promise)
+        if scanner is not None:
+            scanner.scan()
+            self._walker = scanner.walker if len(scanner.walker.lattice.edge_from) <= _MOST_KEPT_PLACES else None
         return effects
-
-    def find_live(self, lattice: Lattice, first: i64, last: i64, live: vec[i64]) -> None:
-        for liveness in self.passes:
-            liveness.scan(lattice, first, last, live)
-            if liveness is not self.passes[-1]:
-                positions = lattice.position_classes
-                for position in range(first, last + 1):
-                    positions[position] = self.classes.union(positions[position], liveness.outputs[live[position]])
 
 
 @final
 class Scanner:
     """Picks the matches of one phase in one document."""
 
-    def __init__(self, runner: PhaseRunner, evaluator: Evaluator, lattice: Lattice, effects: Effects) -> None:
-        self.live = vec[i64]([EMPTY] * len(lattice.position_classes))
+    def __init__(self, runner: PhaseRunner, walker: Walker, evaluator: Evaluator, effects: Effects) -> None:
+        self.walker = walker
         self._effects = effects
         self._runner = runner
         self._evaluator = evaluator
+        self._tester = SpanTester(evaluator)
         self._budget = evaluator.document.budget
         self._observer = evaluator.document.observer
-        self._walker = Walker(runner.passes[-1], runner.classes, lattice, self.live)
-        mode = runner.phase.mode
-        self._is_exclusive = mode == "longest" or mode == "first"
-        self._takes_first = mode == "first"
-        self._takes_all = mode == "all"
+        self._is_exclusive = runner.mode == "longest" or runner.mode == "first"
+        self._takes_first = runner.mode == "first"
+        self._takes_all = runner.mode == "all"
         self._resumes: dict[ReadyRule, int] = {}  # under `each`: where each rule scans on
         self._trail: i64 = NO_TRAIL  # of the end that `_longest` last gave
+        self._scope_last: i64 = 0
 
-    def scan(self, first: i64, last: i64) -> None:
-        outputs, live, classes = self._runner.passes[-1].outputs, self.live, self._runner.classes
-        self._walker.scope_last = last
-        self._resumes.clear()
-        position = first
+    def add_scope(self, first: i64, last: i64, promise: i64) -> None:
+        if not self.walker.lattice.has_room(last - first):
+            self.scan()
+        self._evaluator.culprit = self._runner.name
+        self._runner.filler.add_scope(self.walker.lattice, self._tester, first, last, promise)
+
+    def scan(self) -> None:
+        """The scopes that are waiting in the lattice."""
+        lattice, cells = self.walker.lattice, self.walker.lattice.scopes.cells
+        if lattice.size:
+            self.walker.liveness.find(self._budget)
+            for scope in range(i64(0), lattice.scopes.top, RECORD):
+                lattice.origin = cells[scope + 2]
+                self._scan_scope(cells[scope], cells[scope + 1])
+            lattice.clear()
+
+    def _scan_scope(self, first: i64, last: i64) -> None:
+        liveness, rules = self.walker.liveness, self.walker.liveness.rules
+        self._scope_last = last
+        if self._resumes:
+            self._resumes.clear()
+        position = liveness.next_start(first, last)
         while position < last:
-            rules = outputs[live[position]]
-            if rules == EMPTY:
-                position += 1
-            elif self._is_exclusive:
+            if self._is_exclusive:
                 position = self._fire_winner(rules, position)
             else:
-                for index in range(classes.offsets[rules], classes.offsets[rules + 1]):
-                    rule = self._runner.rules[classes.member(index)]
+                for index in range(rules.size):
+                    rule = self._runner.rules[rules.items[index]]
                     if self._takes_all:
                         self._fire_all(rule, position)
                     else:
                         self._fire_alone(rule, position)
                 position += 1
+            position = liveness.next_start(position, last)
 
-    def _fire_winner(self, rules: i64, position: i64) -> i64:
+    def _fire_winner(self, rules: Buffer, position: i64) -> i64:
         """Gives the position at which scanning resumes."""
-        classes = self._runner.classes
-        self._walker.reset()
+        self.walker.reset()
         winner: ReadyRule | None = None
         end, trail = position, self._trail
         # Rules share their visits: where a later one joins an earlier one's path, it can at best tie.
-        for index in range(classes.offsets[rules], classes.offsets[rules + 1]):
-            rule = self._runner.rules[classes.member(index)]
+        for index in range(rules.size):
+            rule = self._runner.rules[rules.items[index]]
             longer = self._longest(rule, position, end)
             if longer > end:
                 winner, end, trail = rule, longer, self._trail
@@ -125,14 +146,14 @@ class Scanner:
 
     def _fire_alone(self, rule: ReadyRule, position: i64) -> None:
         if self._resumes.get(rule, 0) <= position:
-            self._walker.reset()
+            self.walker.reset()
             end = self._longest(rule, position, position)
             if end > position:
                 self._resumes[rule] = end
                 self._fire(rule, position, end, self._trail)
 
     def _fire_all(self, rule: ReadyRule, position: i64) -> None:
-        self._walker.reset()
+        self.walker.reset()
         started = 0.0 if self._observer is None else perf_counter()
         readings = self._one_an_end(rule, position)
         if self._observer is not None:
@@ -141,14 +162,17 @@ class Scanner:
             self._fire(rule, position, last, trail)
 
     def _one_an_end(self, rule: ReadyRule, position: i64) -> list[tuple[int, int]]:
-        unfired = set(self._ends(rule, position))
+        # Without `where`, the walk comes to each end once.
+        unfired = set(self._ends(rule, position)) if rule.conditions else None
         readings: list[tuple[int, int]] = []
-        self._walker.begin(rule.start, position, rule.watched)
-        while unfired and (end := self._next_end(rule)) != NO_END:
-            if end in unfired and self._passes(rule, end - position):
+        self.walker.begin(rule.start, position, rule.watched if rule.conditions else NOTHING_WATCHED)
+        while (unfired is None or unfired) and (end := self._next_end(rule)) != NO_END:
+            if unfired is not None:
+                if end not in unfired or not self._passes(rule, end - position):
+                    continue
                 unfired.remove(end)
-                self._budget.spend(end - position, rule.name)
-                readings.append((end, self._walker.trail))
+            self._budget.spend(end - position, rule.name)
+            readings.append((end, self.walker.trail))
         return readings
 
     def _longest(self, rule: ReadyRule, position: i64, to_beat: i64) -> i64:
@@ -161,10 +185,10 @@ class Scanner:
         return end
 
     def _search(self, rule: ReadyRule, position: i64, to_beat: i64) -> i64:
-        walker = self._walker
+        walker = self.walker
         if not rule.conditions:
             walker.begin(rule.start, position, NOTHING_WATCHED, False)
-            while to_beat < walker.scope_last and (end := walker.next_end()) != NO_END:
+            while to_beat < self._scope_last and (end := walker.next_end()) != NO_END:
                 if end > to_beat:
                     to_beat, self._trail = end, walker.trail
             return to_beat
@@ -178,25 +202,25 @@ class Scanner:
 
     def _ends(self, rule: ReadyRule, position: i64) -> list[int]:
         """Where the pattern can end, `where` apart. Knowing this lets the search for readings stop early."""
-        self._walker.forget_visits()
-        self._walker.begin(rule.start, position, NOTHING_WATCHED)
+        self.walker.forget_visits()
+        self.walker.begin(rule.start, position, NOTHING_WATCHED)
         ends: list[int] = []
         while (end := self._next_end(rule)) != NO_END:
             ends.append(end)
-        self._walker.forget_visits()
+        self.walker.forget_visits()
         return ends
 
     def _next_end(self, rule: ReadyRule) -> i64:
         """As the walker's, for searches that are not linear and so must count their steps."""
-        self._walker.steps = 0
-        end = self._walker.next_end()
-        self._budget.spend(self._walker.steps, rule.name)
+        self.walker.steps = 0
+        end = self.walker.next_end()
+        self._budget.spend(self.walker.steps, rule.name)
         return end
 
     def _passes(self, rule: ReadyRule, length: i64) -> bool:
         if not rule.conditions:
             return True
-        return self._accepts(rule, self._captures(rule, self._walker.trail), length)
+        return self._accepts(rule, self._captures(rule, self.walker.trail), length)
 
     def _accepts(self, rule: ReadyRule, captures: Captures, length: i64) -> bool:
         # A test may read all the text that was captured.
@@ -210,10 +234,9 @@ class Scanner:
         return True
 
     def _captures(self, rule: ReadyRule, trail: i64) -> Captures:
-        if not rule.members:
-            return rule.no_captures
-        captures = Captures(rule.members)
-        captures.read(self._walker, trail)
+        captures = rule.captures if self._observer is None else Captures(rule.members)
+        if rule.members:
+            captures.read(self.walker, trail, self._evaluator.document)
         return captures
 
     def _fire(self, rule: ReadyRule, first: i64, last: i64, trail: i64) -> None:

@@ -21,7 +21,7 @@ def scopes_of(phase: Phase, document: Document) -> list[tuple[int, int]]:
 def _all_scopes(scope: str | int, document: Document) -> list[tuple[int, int]]:
     tokens = document.tokens
     if isinstance(scope, int):
-        return list({(span.first, span.last): None for span in document.annotations if span.type_id == scope})
+        return list({(span.first, span.last): None for span in document.positions_of(scope).spans})
     if scope == "document":
         return [(0, tokens.count)] if tokens.count else []
     if scope == "sentence":

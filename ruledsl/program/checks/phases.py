@@ -21,7 +21,9 @@ def check_phase(phase: Phase, checker: Checker) -> None:
             _check_test(test, checker, 0)
     for rule in phase.rules:
         _check_rule(rule, checker)
-    need(phase.needs is None or len(phase.needs.by_test) == len(phase.tests), "the needs do not fit the tests")
+    need(len(phase.needs.by_test) == len(phase.tests), "the needs do not fit the tests")
+    need(len(phase.needs.by_rule) == len(phase.needs.triggers) == len(phase.rules), "the needs do not fit the rules")
+    need_indexes([test for tests in phase.needs.triggers for test in tests], phase.tests, "test")
     need(phase.automata, "there is no automaton")
     *contexts, main = phase.automata
     marks = {n for n, test in enumerate(phase.tests) if isinstance(test, phases.ContextTest)} if contexts else set()

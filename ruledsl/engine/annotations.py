@@ -1,0 +1,107 @@
+"""A document's annotations, kept by type, so that a stage touches only those that it reads or makes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from ruledsl.engine.positions import Positions
+from ruledsl.engine.values import UNTYPED, Span
+
+_NONE: Final = Positions([])
+
+
+@final
+class Annotations:
+    """Their order is by start, the longer first, then by rank, and then as they were made."""
+
+    def __init__(self, type_count: i64) -> None:
+        self.count: i64 = 0
+        self.by_type = [_NONE] * type_count
+        self._made: list[Span] = []
+        self._gone: set[Span] = set()  # from `by_type`, but not yet from `_made`
+        self._is_in_order = True
+
+    def in_order(self) -> list[Span]:
+        if not self._is_in_order:
+            self._made, self._is_in_order = self.of_types([True] * len(self.by_type)), True
+            self._gone = set()
+        return self._made
+
+    def of_types(self, is_wanted: list[bool]) -> list[Span]:
+        gone = self._gone
+        return _sorted([span for span in self._made if is_wanted[span.type_id] and not (gone and span in gone)])
+
+    def change(self, added: list[Span], removed: set[Span], written: Callable[[object], object]) -> None:
+        """An annotation is left out if an earlier one has its type, extent and `written` features."""
+        if self._is_in_order:
+            self._made = self._made.copy()  # a caller may still be reading it
+        self._made.extend(added)
+        self._is_in_order = False
+        removed = {span for span in removed if span.type_id != UNTYPED} if removed else removed
+        self._gone.update(removed)
+        changes: dict[int, list[Span]] = {span.type_id: [] for span in removed}
+        latest: i64 = UNTYPED
+        new: list[Span] = []
+        for span in added:
+            if span.type_id != latest:
+                latest = span.type_id
+                new = changes.setdefault(latest, [])
+            new.append(span)
+        for type_id, new in changes.items():
+            old = self.by_type[type_id].spans
+            kept = [span for span in old if span not in removed] if removed else old
+            spans = self._without_repeats(_sorted(kept + new if kept else new), written)
+            self.by_type[type_id] = Positions(spans)
+            self.count += len(spans) - len(old)
+
+    def _without_repeats(self, spans: list[Span], written: Callable[[object], object]) -> list[Span]:
+        start: i64 = 0  # of the run of spans with one extent
+        gone_count = len(self._gone)
+        for index in range(i64(1), len(spans) + 1):
+            if index == len(spans) or spans[index].start != spans[start].start or spans[index].end != spans[start].end:
+                if index - start > 1:
+                    self._find_repeats(spans[start:index], written)
+                start = index
+        return spans if len(self._gone) == gone_count else [span for span in spans if span not in self._gone]
+
+    def _find_repeats(self, spans: list[Span], written: Callable[[object], object]) -> None:
+        seen: set[object] = set()
+        for span in spans:
+            key = frozenset([(name, written(value)) for name, value in span.features.items()])
+            if key in seen:
+                self._gone.add(span)
+            seen.add(key)
+
+
+def _precedes(left: Span, right: Span) -> bool:
+    if left.start != right.start:
+        return left.start < right.start
+    return left.end > right.end if left.end != right.end else left.origin.rank < right.origin.rank
+
+
+def _sorted(spans: list[Span]) -> list[Span]:
+    """Merges the runs that are in order. A key for `sorted` would cost several objects a span."""
+    runs: list[list[Span]] = []
+    start: i64 = 0
+    for index in range(i64(1), len(spans)):
+        if _precedes(spans[index], spans[index - 1]):
+            runs.append(spans[start:index])
+            start = index
+    runs.append(spans[start:] if start else spans)
+    while len(runs) > 1:
+        runs = [_merged(runs[n], runs[n + 1]) if n + 1 < len(runs) else runs[n] for n in range(0, len(runs), 2)]
+    return runs[0]
+
+
+def _merged(earlier: list[Span], later: list[Span]) -> list[Span]:
+    merged = earlier + later
+    taken: i64 = 0
+    for index, span in enumerate(earlier):
+        while taken < len(later) and _precedes(later[taken], span):
+            merged[index + taken] = later[taken]
+            taken += 1
+        merged[index + taken] = span
+    return merged
