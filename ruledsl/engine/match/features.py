@@ -59,7 +59,7 @@ class _Feature:
         value = tester.evaluator.attribute(span, self.name)
         if value is None:
             if self._if_absent == _UNKNOWN:
-                self._if_absent = self._try(value, span, tester, sets)
+                self._if_absent = self._try(None, span, tester, sets)
             return self._if_absent
         # A number would be taken for a bool, and what a span stands for can change.
         if not (len(value) <= _LONGEST_VALUE if isinstance(value, str) else isinstance(value, bool)):
