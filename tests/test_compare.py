@@ -99,3 +99,13 @@ def test_what_cannot_be_compared_is_refused(cli, files, arguments, message):
     result = cli("compare", *arguments.split())
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_each_row_scores_as_the_rules_that_name_its_algorithm():
+    text = "Ana met Eva. She left. Eva stayed and Ana waved at Eva as she ran."
+    gold = [{"text": text, "entities": [{"mentions": [[0, 3], [13, 16], [38, 41]]}, {"mentions": [[8, 11], [58, 61]]}]}]
+    source = NAMES + MENTIONS + "coref Person { mentions Mention algorithm %s }"
+    rows = ruledsl.compare(gold, ruledsl.compile(source % "nearest"), resolvers=ALGORITHMS).resolvers
+    for name, row in rows.items():
+        assert row.coreference == ruledsl.score(ruledsl.compile(source % name), gold).coreference
+    assert len({row.coreference.conll for row in rows.values()}) > 1
