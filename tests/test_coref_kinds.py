@@ -10,7 +10,8 @@ SIEVES = tomllib.loads((Path(__file__).parent / "cases" / "coref_kinds.toml").re
 CASES = [pytest.param(sieve, case, id=f"{sieve}: {name}") for sieve in SIEVES for name, case in SIEVES[sieve].items()]
 RELATIONS = {"attributes": "described_as", "values": "has_value", "ones": "same_kind"}
 # Two rulesets serve all the cases, since compiling the library takes seconds.
-MUC_SIEVES, OTHER_SIEVES = "appositives, predicates", "aliases, ordinals, attributes, values, ones"
+MUC_SIEVES = "appositions, predicates"
+OTHER_SIEVES = "names, aliases, ordinals, cataphors, descriptions, attributes, values, ones"
 
 
 @cache

@@ -17,8 +17,8 @@ from ruledsl.syntax import tree
 from ruledsl.text.folding import join_key
 
 # With `mentions`, the engine looks words up in these by name, though no rule may use them.
-_PRELUDE_LISTS = ("@TypeNoun", "@ReportingVerb")
-_OPTIONAL_LISTS = ("@CorefNoun", "@CorefVerb", "@CorefNickname")
+_PRELUDE_LISTS = ("@TypeNoun", "@ReportingVerb", "@Contrasting")
+_OPTIONAL_LISTS = ("@CorefNoun", "@CorefVerb", "@CorefNickname", "@CorefNameKind")
 
 
 def compile_coref(statement: tree.Coref, context: Context) -> list[tuple[tree.Statement, Stage]]:

@@ -11,18 +11,24 @@ from ruledsl.engine.coref.choosing import Chooser
 from ruledsl.engine.coref.discourse import Discourse
 from ruledsl.engine.coref.markables import (
     APPOSITION,
+    BARE,
     COMPLEMENT,
     CONJUNCTION,
     DEFINITE,
     DEMONSTRATIVE,
+    INDEFINITE,
     MODIFIER,
     POSSESSED,
     PRONOUN,
     QUANTIFIED,
+    SUBJECT,
     Markable,
 )
+from ruledsl.engine.coref.nouns import UNKNOWN_NOUN, text_feature
+from ruledsl.engine.entities import Entity
 from ruledsl.engine.values import Origin
 
+_DESCRIBING: Final = (COMPLEMENT, APPOSITION, MODIFIER)
 _MOST_NAMESAKES: Final = 10
 _PART_REACH: Final = 1  # in sentences
 
@@ -36,20 +42,18 @@ class Descriptions(Chooser):
         self._by_lemma: dict[str, list[Markable]] = {}
 
     def antecedent(self, anaphor: Markable) -> Markable | None:
+        if anaphor.form == BARE:  # most are generic, but "police" are the same police
+            is_body = anaphor.noun.semantic_class == "organization" and anaphor.role == SUBJECT
+            return self._namesake(anaphor) if is_body else None
         if not _refers_back(anaphor):
             return None
-        discourse = self._discourse
-        namesake: Markable | None = None
-        for candidate in reversed(self._by_lemma.get(anaphor.lemma, [])[-_MOST_NAMESAKES:]):
-            if discourse.fits(anaphor, candidate) and self._adds_nothing(anaphor, candidate):
-                namesake = candidate
-                break
-        if not anaphor.described_types or not _is_unmodified(anaphor) or anaphor.traits.get("number") == "plural":
+        discourse, namesake = self._discourse, self._namesake(anaphor)
+        if not self._may_describe_name(anaphor):
             return namesake
         recent = [
             each
             for each in discourse.candidates(anaphor, discourse.within)
-            if each is namesake or discourse.is_of_described_type(anaphor, each.mention.entity)
+            if each is namesake or self._describes(anaphor, each.mention.entity)
         ]
         return most_prominent(anaphor, recent) or namesake
 
@@ -57,14 +61,51 @@ class Descriptions(Chooser):
         if _can_be_referred_to(markable):
             self._by_lemma.setdefault(markable.lemma, []).append(markable)
 
+    def _namesake(self, anaphor: Markable) -> Markable | None:
+        for candidate in reversed(self._by_lemma.get(anaphor.lemma, [])[-_MOST_NAMESAKES:]):
+            if self._discourse.fits(anaphor, candidate) and self._adds_nothing(anaphor, candidate):
+                return _whole(candidate)
+        return None
+
+    def _may_describe_name(self, anaphor: Markable) -> bool:
+        """News adds to what is known of a firm in the subject: "The Ohio valve maker said"."""
+        if anaphor.traits.get("number") == "plural":
+            return False
+        if _is_unmodified(anaphor):
+            return True
+        if anaphor.form != DEFINITE or anaphor.role != SUBJECT or self._tail(anaphor):
+            return False
+        lists, document = self._discourse.lists, self._discourse.document
+        return anaphor.noun.semantic_class == "organization" and all(
+            lists.contrasting.entry(word, document) is UNKNOWN_NOUN for word in anaphor.words
+        )
+
+    def _describes(self, anaphor: Markable, entity: Entity) -> bool:
+        """By the `kind` of the entity's name if it has one, so that a company is not "the agency"."""
+        discourse = self._discourse
+        kind = "" if entity.name is None else text_feature(entity.name.span.features, "kind")
+        nouns = discourse.lists.name_kinds.entry(kind, discourse.document) if kind else UNKNOWN_NOUN
+        if nouns is UNKNOWN_NOUN:
+            return discourse.is_of_described_type(anaphor, entity)
+        return anaphor.lemma in nouns.kinds or (kind in nouns.kinds and kind in anaphor.noun.kinds)
+
     def _adds_nothing(self, anaphor: Markable, candidate: Markable) -> bool:
+        if anaphor.form == BARE:
+            is_same = candidate.form == BARE and anaphor.words == candidate.words
+            return is_same and self._tail(anaphor) == self._tail(candidate)
         owner = anaphor.possessor
-        if owner is not None and (candidate.possessor is None or not owner.corefers_with(candidate.possessor)):
+        if owner is not None and not self._may_own(owner, candidate):
             return False
         for word in anaphor.words[1:] if anaphor.form == DEMONSTRATIVE else anaphor.words:
             if word not in candidate.words:
                 return False
-        return anaphor.phrase.last == anaphor.core.last or self._tail(anaphor) == self._tail(candidate)
+        return self._tail(anaphor) in ([], self._tail(candidate))
+
+    def _may_own(self, owner: Markable, thing: Markable) -> bool:
+        """A recent "a village" may be "his village"."""
+        if thing.possessor is not None:
+            return owner.corefers_with(thing.possessor)
+        return thing.form == INDEFINITE and owner.sentence - thing.sentence <= self._discourse.within
 
     def _tail(self, markable: Markable) -> list[str]:
         """The first few words after the head."""
@@ -89,7 +130,8 @@ class Hypernyms(Chooser):
             for each in discourse.before(anaphor, discourse.within)
             if anaphor.lemma in each.noun.kinds and _can_be_referred_to(each) and discourse.fits(anaphor, each)
         ]
-        return most_prominent(anaphor, kinds)
+        found = most_prominent(anaphor, kinds)
+        return None if found is None else _whole(found)
 
 
 @final
@@ -115,7 +157,7 @@ class Parts(Chooser):
 
 
 def _refers_back(anaphor: Markable) -> bool:
-    return anaphor.form in (DEFINITE, DEMONSTRATIVE, POSSESSED) and anaphor.role not in (COMPLEMENT, APPOSITION)
+    return anaphor.form in (DEFINITE, DEMONSTRATIVE, POSSESSED) and anaphor.role not in _DESCRIBING
 
 
 def _can_be_referred_to(markable: Markable) -> bool:
@@ -125,3 +167,8 @@ def _can_be_referred_to(markable: Markable) -> bool:
 def _is_unmodified(anaphor: Markable) -> bool:
     most = 2 if anaphor.form == DEMONSTRATIVE else 1
     return anaphor.form != POSSESSED and len(anaphor.words) <= most and anaphor.phrase.last <= anaphor.core.last + 1
+
+
+def _whole(markable: Markable) -> Markable:
+    """After "the Tarn Guard, a militia", "the militia" is the whole phrase."""
+    return markable.parent if markable.role == APPOSITION and markable.parent is not None else markable

@@ -137,10 +137,11 @@ class NameReader:
 class NameLinker:
     """Links each name to the nearest mention, earlier if possible, that it could be short for."""
 
-    def __init__(self, document: Document, by_variant: bool, by_acronym: bool) -> None:
+    def __init__(self, document: Document, by_variant: bool, by_acronym: bool, has_all_phrases: bool) -> None:
         self._entities = document.entities
         self._by_variant = by_variant
         self._by_acronym = by_acronym
+        self._has_all_phrases = has_all_phrases  # so that names may nest without being the same
         self._bearers: dict[str, list[Mention]] = {}  # by form
         self._unsorted: set[str] = set()
 
@@ -161,6 +162,20 @@ class NameLinker:
                 for form in name.shorter_forms():
                     self._bearers.setdefault(form, []).append(mention)
                     self._unsorted.add(form)
+        if self._by_variant and any(name.full_names for name, _ in names):
+            self._link_nicknames(names)
+
+    def _link_nicknames(self, names: list[tuple[Name, Mention]]) -> None:
+        """Last, since a nickname may be the longer: "Johnny Ruiz" is "John Ruiz"."""
+        for name, mention in names:
+            self._bearers.setdefault(name.form(), []).append(mention)
+            self._unsorted.add(name.form())
+        for name, mention in names:
+            fullest = mention.entity.name
+            if len(name.core) > 1 or fullest is None or fullest.fullness[:1] == name.fullness[:1]:
+                for form in name.other_forms():
+                    if self._link_nearest(mention, self._sorted(form), "names"):
+                        break
 
     def _link_one(self, name: Name, mention: Mention, fuller: list[Mention], equals: list[Mention]) -> None:
         is_linked = self._link_nearest(mention, fuller, "names")
@@ -182,7 +197,8 @@ class NameLinker:
         split = bisect_left(candidates, mention.span.start, key=_start_of)
         earlier = candidates[max(0, split - _MOST_TRIED) : split]
         for candidate in earlier[::-1] + candidates[split : split + _MOST_TRIED]:
-            if candidate.entity.agrees_with(mention.entity.traits):
+            is_nested = self._has_all_phrases and _overlap(mention.span, candidate.span)
+            if not is_nested and candidate.entity.agrees_with(mention.entity.traits):
                 self._entities.link(mention, candidate, sieve)
                 return True
         return False
@@ -205,6 +221,10 @@ def _form(name: Name, words: list[str]) -> str:
 
 def _acronym_form(name: Name, letters: str) -> str:
     return f"{name.family}:{letters}"
+
+
+def _overlap(left: Span, right: Span) -> bool:
+    return left.first < right.last and right.first < left.last
 
 
 def _start_of(mention: Mention) -> int:

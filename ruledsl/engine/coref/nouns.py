@@ -51,6 +51,8 @@ class WordLists:
         self.nouns = WordList("@CorefNoun", program)
         self.verbs = WordList("@CorefVerb", program)
         self.nicknames = WordList("@CorefNickname", program)
+        self.name_kinds = WordList("@CorefNameKind", program)
+        self.contrasting = WordList("@Contrasting", program)
         self.type_nouns = WordList("@TypeNoun", program)
         self.reporting_verbs = WordList("@ReportingVerb", program)
 

@@ -74,7 +74,10 @@ class PhraseReader:
             # A bare noun goes on joining by its text, as "aspirin" must with a table of drugs.
             mention = document.entities.add(core, ALIAS if form == BARE else NAMELESS, ())
         else:
-            mention = document.entities.add(name.span, NAME, name.fullness)
+            # "Vice President" is no better name for Ruiz, however long.
+            mention = document.entities.add(
+                name.span, NAME if name.span.type_id in self._types else ALIAS, name.fullness
+            )
         if mention in taken:
             mention = Mention(span, NAMELESS, ())
         taken.add(mention)

@@ -59,7 +59,7 @@ class CorefRunner(StageRunner):
             discourse.note_links()
             if group[0] in _NAME_SIEVES:
                 names = [(each.name, each.mention) for each in discourse.markables if each.name is not None]
-                NameLinker(document, "names" in group, "acronyms" in group).link(names)
+                NameLinker(document, "names" in group, "acronyms" in group, discourse.has_all_phrases).link(names)
             else:
                 self._read_from_left(group, discourse)
         discourse.note_links()
