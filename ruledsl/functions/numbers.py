@@ -28,6 +28,12 @@ def mod(number: float, divisor: float) -> float | None:
         return None
 
 
+@builtin("logistic", "number")
+def logistic(number: float) -> float:
+    """Turns a sum of weights into a probability."""
+    return (1 + math.tanh(number / 2)) / 2
+
+
 @builtin("round", "number", "number", optional=1)
 def rounded(number: float, places: float = 0) -> float | None:
     """A half goes away from zero, and in decimal, as on an invoice: 2.675 gives 2.68."""
