@@ -30,7 +30,7 @@ class FiveRoles(Metric):
         return (fills[:1] or [_NO_TYPE]) if slot == _TYPE and template.type else fills
 
     def credit(self, slot: str, gold: LabelledFill, found: LabelledFill) -> int:
-        golds, founds = ({_normalized(str(it.value)) for it in fill.alternatives} for fill in (gold, found))
+        golds, founds = ({normalized(str(it.value)) for it in fill.alternatives} for fill in (gold, found))
         if slot == _TYPE:
             return RIGHT if all(ours and any(ours in theirs for theirs in golds) for ours in founds) else WRONG
         return RIGHT if founds <= golds else WRONG
@@ -40,5 +40,5 @@ class FiveRoles(Metric):
 
 
 @lru_cache(1 << 14)
-def _normalized(text: str) -> str:
+def normalized(text: str) -> str:
     return " ".join(_ARTICLES.sub(" ", text.lower().translate(_NO_PUNCTUATION)).split())
