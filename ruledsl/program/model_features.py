@@ -59,14 +59,14 @@ PAIR_NUMBERS: Final = {
     "rank_of_subject": "nearer candidates that are subjects",
     "rivals": "candidates in all",
     "gender_match": "0 if the genders clash, 1 if one is unknown, 2 if they are the same",
-    "number_match": "the same for number",
-    "animacy_match": "the same for animacy",
-    "class_match": "the same for the class or type",
+    "number_match": "as `gender_match`, for number",
+    "animacy_match": "as `gender_match`, for animacy",
+    "class_match": "as `gender_match`, for the class or type",
     "same_role": "they have one role",
     "same_verb": "they are arguments of one verb",
     "same_verb_lemma": "their verbs have one lemma",
     "same_word_before": "they follow the same word",
-    "same_speech": "0 for different voices, 1 for the same speaker, 2 for one quotation or none",
+    "speech_match": "0 if only one is quoted, 1 for two quotations, 2 for the same one or none",
     "commands": "the candidate is an argument of the verb of a phrase that holds the anaphor",
     "holds": "the candidate's phrase holds the anaphor",
     "is_barred": "syntax forbids the link",
@@ -105,6 +105,17 @@ FEATURES: Final = {
     },
     **PAIR_NUMBERS,
 }
+COLUMNS: Final = {feature: column for column, feature in enumerate(FEATURES)}
+
+_YES_OR_NO: Final = ("is_", "has_", "had_", "same_", "both_", "reports", "follows", "commands", "holds", "newer")
+
+
+def value_names(feature: str) -> list[str]:
+    """Words for 0, 1 and 2. Empty for a feature that counts."""
+    name = feature.rpartition(".")[2]
+    if name.endswith("_match"):
+        return ["clash", "unknown", "same"]
+    return ["no", "yes"] if name.startswith(_YES_OR_NO) else []
 
 
 def vocabulary_name(feature: str) -> str:

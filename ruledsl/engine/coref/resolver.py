@@ -40,7 +40,7 @@ class CorefRunner(StageRunner):
         self._lists = WordLists(program)
         self._named = NamedReader(stage, self._names)
         self._phrases = PhraseReader(stage, self._names, self._lists)
-        self._sieves = Sieves(stage, rank)
+        self.sieves = Sieves(stage, rank)
         self._groups: list[list[str]] = []
         for sieve in stage.sieves:
             if not self._groups or (sieve in _NAME_SIEVES) != (self._groups[-1][0] in _NAME_SIEVES):
@@ -80,7 +80,7 @@ class CorefRunner(StageRunner):
         return markables
 
     def _read_from_left(self, sieves: list[str], discourse: Discourse) -> None:
-        choosers = [self._sieves.chooser(sieve, discourse) for sieve in sieves]
+        choosers = [self.sieves.chooser(sieve, discourse) for sieve in sieves]
         for markable in discourse.markables:
             for index in range(len(choosers)):
                 if not markable.is_resolved and (antecedent := choosers[index].antecedent(markable)) is not None:

@@ -12,6 +12,7 @@ from ruledsl.engine.coref.algorithms.salience import Salience
 from ruledsl.engine.coref.choosing import Chooser
 from ruledsl.engine.coref.descriptions import Descriptions, Hypernyms, Parts
 from ruledsl.engine.coref.discourse import Discourse
+from ruledsl.engine.coref.learned.chooser import Learned, Model
 from ruledsl.engine.coref.markables import DEFINITE, PRONOUN, Markable
 from ruledsl.engine.coref.reflexives import Reflexives
 from ruledsl.engine.coref.speakers import Speakers
@@ -26,6 +27,7 @@ class Sieves:
     def __init__(self, stage: Coref, rank: int) -> None:
         self._stage = stage
         self._rank = rank
+        self.model = None if stage.model is None else Model(stage.model, stage.model.vocabularies())
 
     def chooser(self, sieve: str, discourse: Discourse) -> Chooser:
         part_of = self._stage.part_of
@@ -33,6 +35,8 @@ class Sieves:
             return _OneForm(PRONOUN, self._algorithm(discourse))
         if sieve == "descriptions":
             return Descriptions(discourse) if discourse.has_all_phrases else _OneForm(DEFINITE, Nearest(discourse))
+        if sieve == "learned" and self.model is not None:
+            return Learned(discourse, self.model)
         if sieve == "speakers":
             return Speakers(discourse)
         if sieve == "reflexives":
@@ -51,6 +55,8 @@ class Sieves:
             return Salience(discourse)
         if algorithm == "mitkov":
             return Mitkov(discourse)
+        if algorithm == "learned" and self.model is not None:
+            return Learned(discourse, self.model)
         return Nearest(discourse)
 
 

@@ -1,0 +1,1 @@
+"""Resolves with a learned model. Training reads the same candidates and features, through a `Teacher`."""

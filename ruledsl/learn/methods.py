@@ -1,0 +1,56 @@
+"""What a method of learning is, and the registry of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import Protocol
+
+import msgspec
+
+from ruledsl.diagnostics import listing
+from ruledsl.documents import Document
+from ruledsl.errors import UsageError
+from ruledsl.evaluate.labels import Labelled
+from ruledsl.learn.base import Base
+from ruledsl.ruleset import Ruleset
+
+# By name, the module whose `Learner` class is the method. Each is imported only when it is asked for.
+METHODS = {"coref": "ruledsl.learn.coref.learner"}
+
+
+class Task(msgspec.Struct, frozen=True):
+    base: Base
+    resolver: str | None
+    seed: int
+    progress: Callable[[str], object]
+
+
+class Example(msgspec.Struct, frozen=True):
+    gold: Labelled
+    document: Document  # what the rules are run on
+
+
+class Product(Protocol):
+    """What was learned."""
+
+    summary: str
+
+    def files(self, name: str, use: str) -> dict[str, str]:
+        """The texts for an output of this name, by file name. Rules begin with the statement `use`."""
+
+
+class Method(Protocol):
+    rules: Ruleset  # those that it runs over the examples
+
+    def __init__(self, task: Task, gold: Sequence[Labelled]) -> None:
+        """Raises `UsageError` if the gold has no labels that it can use."""
+
+    def fit(self, examples: Sequence[Example]) -> Product: ...
+
+
+def method_named(name: str) -> type[Method]:
+    if name not in METHODS:
+        raise UsageError(f"`{name}` is not a method of learning: write {listing(METHODS, 'or')}")
+    method: type[Method] = import_module(METHODS[name]).Learner
+    return method
