@@ -23,6 +23,7 @@ MENTION_WORDS: Final = {
     "class": "the type of a name, or the class of a noun",
     "number": "singular or plural",
     "parent_role": "the role of the phrase that holds it",
+    "parent_class": "the class of that phrase",
 }
 MENTION_NUMBERS: Final = {
     "is_pronoun": "it is a pronoun",
@@ -57,6 +58,8 @@ PAIR_NUMBERS: Final = {
     "rank": "candidates that are nearer",
     "rank_of_like": "nearer candidates that agree at least as surely",
     "rank_of_subject": "nearer candidates that are subjects",
+    "rank_of_name": "nearer candidates that are names of other entities",
+    "rivals_before": "candidates before it in its own sentence",
     "rivals": "candidates in all",
     "gender_match": "0 if the genders clash, 1 if one is unknown, 2 if they are the same",
     "number_match": "as `gender_match`, for number",
@@ -79,6 +82,7 @@ PAIR_NUMBERS: Final = {
     "new_words": "words of the anaphor's base phrase that the candidate lacks",
     "lost_words": "words of the candidate's base phrase that the anaphor lacks",
     "shared_words": "words that both have",
+    "is_contrast": "they have one head, and each has a word that the other lacks",
     "tail_match": "0 if the words after their heads differ, 1 if one has none, 2 if they are the same",
     "possessor_match": "0 if their possessors differ, 1 if one has none, 2 if they corefer",
     "kinship": "3 for synonyms, 2 if the candidate is a kind of the anaphor, 1 for the reverse",
@@ -87,6 +91,7 @@ PAIR_NUMBERS: Final = {
     "entity.size": "mentions of the candidate's entity, with later names",
     "entity.seen": "those before the anaphor",
     "entity.pronouns": "pronouns among those",
+    "entity.subjects": "subjects among those",
     "entity.salience": "its mentions, weighted by role and fading with each sentence",
     "entity.salience_rank": "candidates whose entities are more salient",
     "entity.since_subject": "sentences since it was a subject",

@@ -17,7 +17,7 @@ from ruledsl.program.models import Split, Tree
 # Where labels are few, these keep a chance pattern from counting against a link.
 _NEVER_AGAINST = ["gender_match", "number_match", "animacy_match", "class_match", "kinship", "is_described_type"]
 _NEVER_AGAINST += ["same_head", "same_words", "is_alias", "tail_match", "possessor_match", "entity.salience"]
-_NEVER_FOR = ["sentences", "paragraphs", "new_words"]
+_NEVER_FOR = ["sentences", "paragraphs", "new_words", "is_contrast"]
 
 _TOTAL_RATE = 12.0  # the number of trees times the learning rate
 _SETTINGS = {

@@ -35,8 +35,10 @@ NG_CARDIE_FEATURES = [
 ]
 THRESHOLD = 0.5
 
-_PRUNING = 1e-4  # a split must lower the entropy of all pairs by so many bits
-_LEAST_GAIN = 2.0  # and by so many in sum
+_PRUNING = 2e-4  # a split must lower the entropy of all pairs by so many bits
+_LEAST_GAIN = 3.0  # and by so many in sum
+# A far candidate is there only because it shares the anaphor's head, so distance would seem to speak for a link.
+_DISTANCES = ("sentences", "paragraphs", "mentions", "tokens", "commas", "verbs")
 
 
 def pairs_of(choices: Sequence[Choice], matrix: Any, passes_pronouns: bool) -> tuple[list[int], list[bool]]:
@@ -70,7 +72,10 @@ def fit_tree(
             tests.append((feature, word))
             columns.append(values if word is None else values == number)
     pruning = max(_PRUNING, _LEAST_GAIN / len(labels))
-    learner = trees.DecisionTreeClassifier(criterion="entropy", max_depth=16, ccp_alpha=pruning, random_state=seed)
+    directions = [-(feature in _DISTANCES) for feature, _ in tests]
+    learner = trees.DecisionTreeClassifier(
+        criterion="entropy", max_depth=12, ccp_alpha=pruning, monotonic_cst=directions, random_state=seed
+    )
     fitted = learner.fit(numpy.column_stack(columns).astype(numpy.float32), labels).tree_
     shares = fitted.value[:, 0, -1] / fitted.value[:, 0].sum(axis=1)
     tree: Tree = []

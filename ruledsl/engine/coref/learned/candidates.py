@@ -140,6 +140,8 @@ class Candidates:
         is_guess = candidate.form == PROPER and "gender" not in traits
         if trait_match("number", anaphor, candidate) == CLASH and not (is_guess and "type" not in traits):
             return False
+        name = candidate.name
+        is_guess = is_guess and name is not None and not name.is_acronym and not name.suffixes
         if trait_match("animate", anaphor, candidate) == CLASH and not is_guess:
             return False
         return not discourse.is_barred(anaphor, candidate)

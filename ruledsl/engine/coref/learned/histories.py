@@ -19,6 +19,7 @@ class History:
     def __init__(self, sentence: i64) -> None:
         self.seen: i64 = 0
         self.pronouns: i64 = 0
+        self.subjects: i64 = 0
         self.first_sentence = sentence
         self.subject_sentence: i64 = _LONG_AGO
         self.latest: i64 = -1  # the index of a markable
@@ -38,6 +39,7 @@ class History:
         self.pronouns += markable.form == PRONOUN
         self.latest = markable.index
         if role == SUBJECT:
+            self.subjects += 1
             self.subject_sentence = markable.sentence
 
 

@@ -71,14 +71,23 @@ class Pairs:
     def _write_rivalry(self, rival: Rival, rank: i64) -> None:
         like: i64 = 0
         subjects: i64 = 0
-        for index in range(rank):
-            other = self._rivals[index]
-            like += other.agreement >= rival.agreement
-            subjects += other.markable.role == SUBJECT and other.agreement >= rival.agreement
+        names: i64 = 0
+        before: i64 = 0
+        candidate = rival.markable
+        for index in range(len(self._rivals)):
+            other, is_like = self._rivals[index].markable, self._rivals[index].agreement >= rival.agreement
+            if index < rank:
+                like += is_like
+                subjects += is_like and other.role == SUBJECT
+                names += other.form == PROPER and not other.corefers_with(candidate)
+            else:
+                before += other.index < candidate.index and other.sentence == candidate.sentence
         row = self.row
         row.put("rank", rank)
         row.put("rank_of_like", like)
         row.put("rank_of_subject", subjects)
+        row.put("rank_of_name", names)
+        row.put("rivals_before", before)
         row.put("rivals", len(self._rivals))
         row.put("gender_match", rival.gender)
         row.put("number_match", rival.number)
@@ -109,6 +118,7 @@ class Pairs:
         row.put("new_words", len(words) - shared)
         row.put("lost_words", max(0, len(others) - shared))
         row.put("shared_words", shared)
+        row.put("is_contrast", anaphor.lemma == candidate.lemma and len(words) > shared < len(others))
         row.put("tail_match", likeness.tail_match(anaphor, candidate, self._discourse.document.tokens))
         row.put("possessor_match", likeness.possessor_match(anaphor, candidate))
         row.put("kinship", likeness.kinship(anaphor, candidate))
@@ -124,6 +134,7 @@ class Pairs:
         row.put("entity.size", len(entity.mentions))
         row.put("entity.seen", history.seen)
         row.put("entity.pronouns", history.pronouns)
+        row.put("entity.subjects", history.subjects)
         row.put("entity.salience", rival.salience)
         row.put("entity.salience_rank", more_salient)
         row.put("entity.since_subject", anaphor.sentence - history.subject_sentence)

@@ -73,6 +73,7 @@ class Profiles:
         self._word(row, "class", class_of(markable))
         self._word(row, "number", markable.traits.get("number", ""))
         self._word(row, "parent_role", "" if parent is None else ROLES[parent.role])
+        self._word(row, "parent_class", "" if parent is None else class_of(parent))
         animate = markable.traits.get("animate")
         row.put("is_pronoun", markable.form == PRONOUN)
         row.put("is_definite", markable.form == DEFINITE)
