@@ -49,6 +49,13 @@ def test_plain_cases(rules, text, expected):
     assert " ".join(chains) == expected
 
 
+def test_naming_an_algorithm_takes_the_pronouns_from_the_model():
+    stages = ruledsl.compile("use std.coref\nextend coref { algorithm hobbs }").program.stages
+    (stage,) = [each for each in stages if getattr(each, "model", None)]
+    assert stage.sieves.index("pronouns") + 1 == stage.sieves.index("learned")
+    assert [forest.anaphors for forest in stage.model.forests] == [["name", "noun"]]
+
+
 def test_features_are_written_in_the_order_of_their_names(rules):
     with rules.running(ruledsl.Document("d", "Ana met Tom. She left.")) as (runner, arguments):
         evaluator = runner.open(*arguments)

@@ -44,6 +44,14 @@ class CorefOptions:
         self.algorithm = _ALGORITHMS[self._algorithm.text if self._algorithm else "nearest"]
         self.model = self._checked_model()
         self._check_needs_of_mentions()
+        self._give_pronouns_to_algorithm()
+
+    def _give_pronouns_to_algorithm(self) -> None:
+        """Where a model resolves everything, as in `std.coref`, naming an algorithm takes the pronouns from it."""
+        listed = [name.text for name in self.order.names]
+        if self._algorithm and self.algorithm != "learned" and "learned" in listed and "pronouns" not in listed:
+            self.order.names.insert(listed.index("learned"), tree.Name(self._algorithm.at, "pronouns"))
+            self.model = self.model and (self.model.without_pronouns() or self.model)
 
     def _apply(self, option: tree.CorefOption, is_extension: bool) -> None:
         match option:

@@ -6,6 +6,7 @@ import math
 from typing import Final, Literal, TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
 from ruledsl.program.model_features import FEATURES, LARGEST_VALUE, vocabulary_name
 
@@ -49,6 +50,12 @@ class CorefModel(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 if isinstance(node, Split) and node.among is not None:
                     words.setdefault(vocabulary_name(node.feature), set()).update(node.among)
         return {name: sorted(each) for name, each in words.items()}
+
+    def without_pronouns(self) -> CorefModel | None:
+        """None if it resolves nothing else."""
+        forests = [replace(it, anaphors=[kind for kind in it.anaphors if kind != "pronoun"]) for it in self.forests]
+        forests = [forest for forest in forests if forest.anaphors]
+        return replace(self, forests=forests) if forests else None
 
 
 class _Header(msgspec.Struct):

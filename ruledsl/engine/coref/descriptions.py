@@ -29,6 +29,7 @@ from ruledsl.engine.entities import Entity
 from ruledsl.engine.values import Origin
 
 _DESCRIBING: Final = (COMPLEMENT, APPOSITION, MODIFIER)
+_OFTEN_NAMED: Final = ["organization", "group", "place"]
 _MOST_NAMESAKES: Final = 10
 _PART_REACH: Final = 1  # in sentences
 
@@ -47,7 +48,11 @@ class Descriptions(Chooser):
             return self._namesake(anaphor) if is_body else None
         if not _refers_back(anaphor):
             return None
-        discourse, namesake = self._discourse, self._namesake(anaphor)
+        return self.described(anaphor, self._namesake(anaphor))
+
+    def described(self, anaphor: Markable, namesake: Markable | None) -> Markable | None:
+        """The most prominent of the namesake and the named entities that the anaphor's noun describes."""
+        discourse = self._discourse
         if not self._may_describe_name(anaphor):
             return namesake
         recent = [
@@ -116,14 +121,19 @@ class Descriptions(Chooser):
 
 @final
 class Hypernyms(Chooser):
-    """ "The vehicle" is a recent truck, and "the twister" a tornado."""
+    """ "The vehicle" is a recent truck, "the twister" a tornado, and "the firm" a named company."""
 
     def __init__(self, discourse: Discourse) -> None:
         self._discourse = discourse
+        self._descriptions = Descriptions(discourse)
 
     def antecedent(self, anaphor: Markable) -> Markable | None:
-        if not _refers_back(anaphor) or not _is_unmodified(anaphor):
+        if not _refers_back(anaphor):
             return None
+        may_be_named = bool(anaphor.described_types) or anaphor.noun.semantic_class in _OFTEN_NAMED
+        named = self._descriptions.described(anaphor, None) if may_be_named else None
+        if named is not None or not _is_unmodified(anaphor):
+            return named
         discourse = self._discourse
         kinds = [
             each

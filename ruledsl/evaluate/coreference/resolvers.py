@@ -64,7 +64,7 @@ def _with_algorithm(statement: list[Stage], algorithm: Algorithm) -> Iterator[St
     """A model keeps all but the pronouns, even those that the algorithm leaves unresolved."""
     for stage in _with_sieve(statement, "pronouns", beside="learned"):
         if isinstance(stage, Coref):
-            model = _without_pronouns(stage.model) if stage.model and "learned" in stage.sieves else None
+            model = stage.model.without_pronouns() if stage.model and "learned" in stage.sieves else None
             sieves = [sieve for sieve in stage.sieves if sieve != "learned" or model]
             stage = replace(stage, sieves=sieves, algorithm=algorithm, model=model)
         yield stage
@@ -90,12 +90,6 @@ def _with_sieve(statement: list[Stage], sieve: Sieve, beside: Sieve) -> list[Sta
     sieves = host.sieves.copy()
     sieves.insert(sieves.index(beside) if beside in sieves else len(sieves), sieve)
     return [replace(host, sieves=sieves) if stage is host else stage for stage in statement]
-
-
-def _without_pronouns(model: CorefModel) -> CorefModel | None:
-    forests = [replace(it, anaphors=[kind for kind in it.anaphors if kind != "pronoun"]) for it in model.forests]
-    forests = [forest for forest in forests if forest.anaphors]
-    return replace(model, forests=forests) if forests else None
 
 
 def _corefs(statement: list[Stage]) -> list[Coref]:
