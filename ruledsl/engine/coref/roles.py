@@ -117,6 +117,8 @@ def _is_only_understood(markable: Markable) -> bool:
 
 def _role_beside_verb(markable: Markable, document: Document) -> i64:
     """For a phrase that no clause has taken."""
+    if markable.noun.semantic_class == "time":  # "Wren today announced"
+        return NO_ROLE
     before, after = markable.phrase.first - 1, markable.phrase.last
     if after < document.sentences[markable.sentence + 1] and token_feature("tag", after, document) in FINITE_TAGS:
         return SUBJECT
