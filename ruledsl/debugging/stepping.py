@@ -7,6 +7,7 @@ from itertools import pairwise
 from time import perf_counter
 from typing import NamedTuple
 
+from ruledsl.collector import collector_paused
 from ruledsl.documents import Document
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.observer import Observer
@@ -24,7 +25,7 @@ class Run(NamedTuple):
 
 def run_stages(rules: Ruleset, document: Document, observer_of: Callable[[int], Observer | None] | None = None) -> Run:
     """`observer_of` is given each stage's index."""
-    with rules.running(document) as (runner, arguments):
+    with rules.running(document) as (runner, arguments), collector_paused():
         marks = [perf_counter()]
         evaluator = runner.open(*arguments)
         for index, stage in enumerate(runner.stages):
