@@ -7,10 +7,12 @@ the other way goes into the next automaton down, which runs earlier and marks wh
 
 from __future__ import annotations
 
+from itertools import groupby
+
 from ruledsl.compiler import terms
 from ruledsl.compiler.terms import Term
 from ruledsl.program import phases
-from ruledsl.program.phases import Automaton, ContextTest, SpanTest, Test, TextTest
+from ruledsl.program.phases import AnyTest, Automaton, ContextTest, SpanTest, Test, TextTest
 
 
 class Tests:
@@ -63,8 +65,9 @@ class _Builder:
                     then = self._build(item, then, captures)
                 return then
             case terms.Either():
-                start = self._build(term.items[-1], then, captures)
-                for item in reversed(term.items[:-1]):
+                *items, last = self._choices(term)
+                start = self._build(last, then, captures)
+                for item in reversed(items):
                     start = self._node(phases.SPLIT, self._build(item, then, captures), start)
                 return start
             case terms.Loop():
@@ -78,6 +81,17 @@ class _Builder:
                 return self._assertion(self._tests.id_of(term.test), term.is_negated, then)
             case terms.Look():
                 return self._look(term, then)
+
+    def _choices(self, term: terms.Either) -> list[Term]:
+        """Neighbours that are each one token lead to the same place, so they can be one node."""
+        choices: list[Term] = []
+        for are_tokens, group in groupby(_flattened(term), _is_one_token):
+            items = list(group)
+            if are_tokens and len(items) > 1:
+                tests = {self._tests.id_of(item.test) for item in items if isinstance(item, terms.Step)}
+                items = [terms.step(AnyTest(tuple(sorted(tests))))]
+            choices += items
+        return choices
 
     def _loop(self, term: terms.Loop, then: int, captures: bool) -> int:
         start, required = then, term.least
@@ -129,6 +143,14 @@ class _Builder:
         automaton.successors.append(then)
         automaton.depths.append(0)
         return len(automaton.kinds) - 1
+
+
+def _flattened(term: Term) -> list[Term]:
+    return [each for item in term.items for each in _flattened(item)] if isinstance(term, terms.Either) else [term]
+
+
+def _is_one_token(term: Term) -> bool:
+    return isinstance(term, terms.Step) and isinstance(term.test, phases.SIMPLE_TOKEN_TESTS)
 
 
 def _look_depth(term: Term) -> int:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from ruledsl.compiler import terms
 from ruledsl.compiler.terms import Term
-from ruledsl.program.phases import NEED_BITS, LiteralTest, Needs, RegexTest, ShapeTest, SpanTest, Test
+from ruledsl.program.phases import LiteralTest, Needs, RegexTest, ShapeTest, SpanTest, Test
 from ruledsl.text.lexicon import CAPITAL_LETTER, NUMBER, UPPER_WORD
 
 # How often its tests are likely to pass, and the tests.
@@ -24,17 +24,8 @@ _RARE, _COMMON = 1, 30
 def needs_of(patterns: list[Term], tests: list[Test]) -> Needs:
     finder, ids = _Finder(), {test: index for index, test in enumerate(tests)}
     numbers: dict[frozenset[Test], int] = {}
-    by_test, by_rule, triggers = [0] * len(tests), [], []
-    for pattern in patterns:
-        bits, needs = 0, finder.find(pattern)
-        for _, need in needs:
-            bit = 1 << numbers.setdefault(need, len(numbers)) % NEED_BITS  # sharing a bit only lets more scopes through
-            bits |= bit
-            for test in need:
-                by_test[ids[test]] |= bit
-        by_rule.append(bits)
-        triggers.append(sorted(ids[test] for test in needs[0][1]) if needs else [])
-    return Needs(by_test, by_rule, triggers)
+    by_rule = [[numbers.setdefault(need, len(numbers)) for _, need in finder.find(pattern)] for pattern in patterns]
+    return Needs([sorted(ids[test] for test in need) for need in numbers], by_rule)
 
 
 class _Finder:

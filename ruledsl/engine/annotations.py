@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from ruledsl.engine.positions import Positions
@@ -19,18 +20,27 @@ class Annotations:
 
     def __init__(self, type_count: i64) -> None:
         self.count: i64 = 0
-        self.by_type = [_NONE] * type_count
+        self._type_count = type_count
+        self._by_type: dict[int, list[Span]] = {}
+        self._positions: dict[int, Positions] = {}  # of those, once they are asked for
         self._made: list[Span] = []
-        self._gone: set[Span] = set()  # from `by_type`, but not yet from `_made`
+        self._gone: set[Span] = set()  # from `_by_type`, but not yet from `_made`
         self._is_in_order = True
+
+    def of_type(self, type_id: int) -> Positions:
+        positions = self._positions.get(type_id)
+        if positions is None:
+            spans = self._by_type.get(type_id)
+            positions = self._positions[type_id] = _NONE if spans is None else Positions(spans)
+        return positions
 
     def in_order(self) -> list[Span]:
         if not self._is_in_order:
-            self._made, self._is_in_order = self.of_types([True] * len(self.by_type)), True
+            self._made, self._is_in_order = self.of_types(vec[bool]([True] * self._type_count)), True
             self._gone = set()
         return self._made
 
-    def of_types(self, is_wanted: list[bool]) -> list[Span]:
+    def of_types(self, is_wanted: vec[bool]) -> list[Span]:
         gone = self._gone
         return _sorted([span for span in self._made if is_wanted[span.type_id] and not (gone and span in gone)])
 
@@ -40,9 +50,10 @@ class Annotations:
             self._made = self._made.copy()  # a caller may still be reading it
         self._made.extend(added)
         self._is_in_order = False
-        removed = {span for span in removed if span.type_id != UNTYPED} if removed else removed
-        self._gone.update(removed)
-        changes: dict[int, list[Span]] = {span.type_id: [] for span in removed}
+        changes: dict[int, list[Span]] = {}
+        for span in removed:
+            self._gone.add(span)
+            changes[span.type_id] = []
         latest: i64 = UNTYPED
         new: list[Span] = []
         for span in added:
@@ -51,10 +62,11 @@ class Annotations:
                 new = changes.setdefault(latest, [])
             new.append(span)
         for type_id, new in changes.items():
-            old = self.by_type[type_id].spans
+            old = self._by_type.get(type_id, _NONE.spans)
             kept = [span for span in old if span not in removed] if removed else old
             spans = self._without_repeats(_sorted(kept + new if kept else new), written)
-            self.by_type[type_id] = Positions(spans)
+            self._by_type[type_id] = spans
+            self._positions.pop(type_id, None)
             self.count += len(spans) - len(old)
 
     def _without_repeats(self, spans: list[Span], written: Callable[[object], object]) -> list[Span]:
@@ -84,6 +96,8 @@ def _precedes(left: Span, right: Span) -> bool:
 
 def _sorted(spans: list[Span]) -> list[Span]:
     """Merges the runs that are in order. A key for `sorted` would cost several objects a span."""
+    if len(spans) < 2:
+        return spans
     runs: list[list[Span]] = []
     start: i64 = 0
     for index in range(i64(1), len(spans)):

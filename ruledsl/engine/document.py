@@ -23,10 +23,20 @@ from ruledsl.text.tokenizer import Tokens
 
 
 @final
+class Types:
+    """A program's annotation types, in a form that is quick to read."""
+
+    def __init__(self, program: Program) -> None:
+        self.names: list[str] = [each.name for each in program.types]
+        self.is_shown = vec[bool]([not each.is_hidden for each in program.types])
+
+
+@final
 class Document:
     def __init__(
         self,
         program: Program,
+        types: Types,
         text: str,
         metadata: Mapping[str, object],
         tokens: Tokens,
@@ -37,6 +47,7 @@ class Document:
         has_own_tags: list[bool],
     ) -> None:
         self.program = program
+        self.types = types
         self.text = text
         self.metadata = metadata
         self.tokens = tokens
@@ -48,7 +59,7 @@ class Document:
         self.budget = budget
         self.tags = tags  # None if the caller supplies them
         self.has_own_tags = has_own_tags  # by list
-        self.store = Annotations(len(program.types))
+        self.store = Annotations(len(types.names))
         self.token_features: dict[int, dict[str, object]] = {}  # those that the caller supplied
         self.entities = Entities()
         self.discourse: object = None  # what the stages of the latest `coref` statement share
@@ -85,7 +96,7 @@ class Document:
         return counts
 
     def positions_of(self, type_id: i64) -> Positions:
-        return self.store.by_type[type_id]
+        return self.store.of_type(type_id)
 
     def plain(self, value: object) -> object:
         """A value as a scalar or a template. A span gives its entity's name, or else its own text."""
@@ -97,7 +108,7 @@ class Document:
 
     def written(self, value: object) -> object:
         """A value as a scalar, with a span's own text: the form that features are shown in."""
-        return collapse(self.text_of(value)) if isinstance(value, Span) else self.plain(value)
+        return collapse(self.text_of(value)) if type(value) is Span else scalar_of(value)
 
     def key(self, value: object) -> object:
         """Two values are the same in facts and slots if their keys are equal."""

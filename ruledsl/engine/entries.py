@@ -18,7 +18,7 @@ from ruledsl.text.tokenizer import tokenize
 from ruledsl.text.variants import EDIT, OTHER_ACCENTS
 
 _FEATURES: Final[Any] = msgspec.msgpack.Decoder(dict[str, Scalar])
-_MOST_TEXTS: Final = 10_000
+_MOST_TEXTS: Final = 20_000
 _LONGEST_TEXT: Final = 40
 
 

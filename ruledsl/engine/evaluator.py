@@ -7,6 +7,9 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any, Final, final
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from ruledsl.engine import operations as kinds
 from ruledsl.engine.document import Document
 from ruledsl.engine.operations import Operation, Operations
@@ -33,7 +36,7 @@ class Evaluator:
         self.document = document
         self.culprit = ""  # the rule or clause at work, for messages
         self.in_clause = False  # there, text is equal as it joins
-        self.capture_counts: list[int] = []
+        self.capture_counts = vec[i64]()
         self._functions = functions
         self._evidence: Span | None = None
 
@@ -60,11 +63,20 @@ class Evaluator:
         return value is not None and value is not False
 
     def run(self, operation: Operation, bindings: list[object]) -> object:
-        kind, operands = operation.kind, operation.operands
+        kind = operation.kind
         if kind == kinds.VARIABLE:
             return self._read(bindings[operation.index])
         if kind == kinds.CONSTANT:
             return operation.constant
+        if kind != kinds.ATTRIBUTE:
+            return self._compute(operation, bindings)
+        target = self.run(operation.operands[0], bindings)
+        if operation.is_plain and type(target) is Span:
+            return self._read(target.features.get(operation.name))
+        return None if target is None else self.attribute(target, operation.name)
+
+    def _compute(self, operation: Operation, bindings: list[object]) -> object:
+        kind, operands = operation.kind, operation.operands
         if kind == kinds.NOT:
             return not self.is_true(operands[0], bindings)
         if kind == kinds.OR:
@@ -88,26 +100,30 @@ class Evaluator:
             return self.calculate(operation.name, first, self.run(operands[1], bindings))
         if kind == kinds.LISTED or kind == kinds.UNLISTED:
             return first is not None and self._is_listed(first, operation.index) == (kind == kinds.LISTED)
-        if kind != kinds.ATTRIBUTE and operands[0].kind == kinds.VARIABLE:
+        if operands[0].kind == kinds.VARIABLE:
             first = evidence_of(bindings[operands[0].index]) or first  # a computed value lies where its evidence does
         if kind == kinds.LOCATED:
             return self._locate(operation.name, operation.index, first) if isinstance(first, Span) else None
         return None if first is None else self.attribute(first, operation.name)
 
     def attribute(self, target: object, name: str) -> object:
-        if isinstance(target, Template):
-            return self._template_attribute(target.survivor(), name)
         if not isinstance(target, Span):
+            if isinstance(target, Template):
+                return self._template_attribute(target.survivor(), name)
             return self.text(target) if name == "text" else self.number(target) if name == "value" else None
         if name == "text":
             return self.document.text_of(target)
         feature = target.features.get(name)
         if feature is not None:
             return self._read(feature)
+        document = self.document
+        if name in TOKEN_FEATURES:
+            if target.origin is not TEXT_ORIGIN or document.tags is None:
+                return None
+            return document.tags.feature(name, document.tokens, document.sentences, target.first, target.last)
         if name == "value":
-            return (
-                number_value(self.document.tokens.spelling(target.first)) if target.last - target.first == 1 else None
-            )
+            tokens = document.tokens
+            return tokens.lexicon.value_of(tokens.words[target.first]) if target.last - target.first == 1 else None
         if name == "start":
             return target.start
         if name == "end":
@@ -118,9 +134,6 @@ class Evaluator:
             return len(fold(self.document.text_of(target)))
         if name == "type" and target.type_id != UNTYPED:
             return self.document.program.types[target.type_id].name
-        document = self.document
-        if target.origin is TEXT_ORIGIN and document.tags is not None and name in TOKEN_FEATURES:
-            return document.tags.feature(name, document.tokens, document.sentences, target.first, target.last)
         return None
 
     def number(self, value: object) -> int | float | None:

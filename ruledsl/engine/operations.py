@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sys import intern
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -27,14 +28,23 @@ COUNT: Final = 14
 FIRST: Final = 15  # the built-in function, which need not work out its later arguments
 
 
+_COMPUTED: Final = {"text", "value", "start", "end", "sentence", "length", "type", *code.TOKEN_FEATURES}
+
+
+def is_plain(attribute: str) -> bool:
+    """Whether a span has it only as a feature."""
+    return attribute not in _COMPUTED
+
+
 @final
 class Operation:
     def __init__(self, kind: i64, name: str, index: i64, parts: tuple[code.Expression, ...]) -> None:
         self.kind = kind
-        self.name = name  # of an attribute, function, operator or relation
+        self.name: str = intern(name)  # of an attribute, function, operator or relation
         self.index = index  # of a variable, capture, list or type
         self.operands = [operation_of(part) for part in parts]
         self.constant: object = None
+        self.is_plain = is_plain(name)
         self.argument_kinds: list[str] = [BUILTINS[name].kind_of(n) for n in range(len(parts)) if kind == BUILTIN]
         self.takes_absent: bool = kind == BUILTIN and BUILTINS[name].takes_absent
 
@@ -44,7 +54,7 @@ def operation_of(expression: code.Expression) -> Operation:
         return Operation(VARIABLE, "", expression.index, ())
     if isinstance(expression, code.Constant):
         constant = Operation(CONSTANT, "", 0, ())
-        constant.constant = expression.value
+        constant.constant = intern(expression.value) if isinstance(expression.value, str) else expression.value
         return constant
     if isinstance(expression, code.Attribute):
         is_position = expression.name in ("start", "end", "sentence") and isinstance(expression.target, code.Variable)

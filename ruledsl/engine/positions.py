@@ -17,10 +17,19 @@ class Positions:
     def __init__(self, spans: list[Span]) -> None:
         """`spans` are by start, the longer first."""
         self.spans = spans
-        self.firsts = vec[i64]([span.first for span in spans])
-        self.reaches = vec[i64]([span.last for span in spans])  # the furthest end among the spans up to each
-        for index in range(i64(1), len(spans)):
-            self.reaches[index] = max(self.reaches[index], self.reaches[index - 1])
+        self.firsts = vec[i64]([0] * len(spans))
+        self.reaches = vec[i64]([0] * len(spans))  # the furthest end among the spans up to each
+        self._extents: list[tuple[int, int]] | None = None
+        reach: i64 = 0
+        for index, span in enumerate(spans):
+            reach = max(reach, span.last)
+            self.firsts[index], self.reaches[index] = span.first, reach
+
+    def extents(self) -> list[tuple[int, int]]:
+        """In tokens, without repeats."""
+        if self._extents is None:
+            self._extents = list({(span.first, span.last): None for span in self.spans})
+        return self._extents
 
     def any_begins(self, first: i64, last: i64) -> bool:
         index = lower_bound(self.firsts, 0, len(self.firsts), first)

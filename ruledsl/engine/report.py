@@ -8,7 +8,7 @@ from ruledsl import results
 from ruledsl.engine.document import Document
 from ruledsl.engine.entities import Entity
 from ruledsl.engine.templates.slots import drop_orphans, first_value, held_values, nested_in, place_of
-from ruledsl.engine.values import UNTYPED, Span, Template
+from ruledsl.engine.values import UNTYPED, Sourced, Span, Template
 from ruledsl.program.program import Slot, TemplateType
 from ruledsl.results import Annotation, Fill, Result
 from ruledsl.text.folding import collapse
@@ -43,16 +43,15 @@ class Reporter:
 
     def _annotations(self) -> list[Annotation]:
         document = self._document
-        types, text = document.program.types, document.text
+        names, text = document.types.names, document.text
         annotations: list[Annotation] = []
-        for span in document.store.of_types([not each.is_hidden for each in types]):
-            features: dict[str, Any] = {}
+        for span in document.store.of_types(document.types.is_shown):
+            features: dict[str, Any] = span.features.copy()
             for name, value in span.features.items():
-                features[name] = document.written(value)
+                if type(value) is Span or type(value) is Sourced:
+                    features[name] = document.written(value)
             start, end = span.start, span.end
-            annotations.append(
-                Annotation(types[span.type_id].name, start, end, text[start:end], span.origin.name, features)
-            )
+            annotations.append(Annotation(names[span.type_id], start, end, text[start:end], span.origin.name, features))
         return annotations
 
     def _entities(self) -> list[results.Entity]:

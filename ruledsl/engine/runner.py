@@ -10,7 +10,7 @@ from mypy_extensions import i64
 from ruledsl.collector import collector_paused
 from ruledsl.engine.budget import Budget, exceeded
 from ruledsl.engine.coref.resolver import CorefRunner
-from ruledsl.engine.document import Document
+from ruledsl.engine.document import Document, Types
 from ruledsl.engine.entries import EntrySet
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
@@ -37,7 +37,9 @@ from ruledsl.text.tokenizer import Tokens, tokenize
 
 # Most words past the first few thousand occur once, so remembering more would cost memory and save little.
 _MOST_WORDS: Final = 20_000
-_MOST_WORD_CHARACTERS: Final = 300_000
+_WORDS_A_STAGE: Final = 1_000  # but the more stages, the more it costs to learn a word again
+_MOST_STAGES: Final = 30
+_CHARACTERS_A_WORD: Final = 15
 _MOST_CACHED: Final = 2_000_000  # machine words
 
 # An annotation that the caller supplies: type, start, end, features.
@@ -57,6 +59,8 @@ class Runner:
         self._entries.index_loose_lists(program.gazetteers, program.entries.forms)
         self._entries.is_fixed = [each.is_fixed for each in program.gazetteers]
         self._operations = Operations()
+        self._types = Types(program)
+        self._most_words = _MOST_WORDS + _WORDS_A_STAGE * min(len(program.stages), _MOST_STAGES)
         self._limits = limits
         self._functions = functions
         self._lexicon = Lexicon()
@@ -80,10 +84,13 @@ class Runner:
 
     def extract(self, document_id: str | int, text: str, metadata: Mapping[str, object], given: list[Given]) -> Result:
         with collector_paused():
-            evaluator = self.open(text, metadata, given)
-            for stage in self.stages:
-                stage.run(evaluator)
-            return Reporter(evaluator.document).result(document_id)
+            # The document is freed before the collector can look through it.
+            return self._finish(self.open(text, metadata, given), document_id)
+
+    def _finish(self, evaluator: Evaluator, document_id: str | int) -> Result:
+        for stage in self.stages:
+            stage.run(evaluator)
+        return Reporter(evaluator.document).result(document_id)
 
     def open(self, text: str, metadata: Mapping[str, object], given: list[Given]) -> Evaluator:
         """The document as the first stage finds it."""
@@ -96,7 +103,9 @@ class Runner:
         hits = lists.found[0].hits
         budget = Budget(self._limits, tokens.count)
         sentences = self._splitter.split(tokens, hits)
-        document = Document(self.program, text, metadata, tokens, sentences, lists, budget, self._tags, self._own_tags)
+        document = Document(
+            self.program, self._types, text, metadata, tokens, sentences, lists, budget, self._tags, self._own_tags
+        )
         if given:
             _add_input(_input_spans(given, tokens), document)
         return Evaluator(document, self._functions, self._operations)
@@ -109,7 +118,8 @@ class Runner:
         return cached > _MOST_CACHED
 
     def _trim_caches(self) -> None:
-        if len(self._lexicon.texts) > _MOST_WORDS or self._lexicon.character_count > _MOST_WORD_CHARACTERS:
+        lexicon, most = self._lexicon, self._most_words
+        if len(lexicon.texts) > most or lexicon.character_count > _CHARACTERS_A_WORD * most:
             self._lexicon = Lexicon()
 
 

@@ -24,7 +24,7 @@ class Buffer:
 
     def push(self, item: i64) -> None:
         if self.size == len(self.items):
-            self.items = extend(self.items, vec[i64]([0] * self.size))
+            self.items = _doubled(self.items)
         self.items[self.size] = item
         self.size += 1
 
@@ -56,7 +56,7 @@ class Records:
     def push(self, first: i64, second: i64, third: i64, fourth: i64) -> i64:
         record = self.top
         if record == len(self.cells):
-            self.cells = extend(self.cells, vec[i64]([0] * record))
+            self.cells = _doubled(self.cells)
         self.cells[record] = first
         self.cells[record + 1] = second
         self.cells[record + 2] = third
@@ -74,6 +74,10 @@ class Rows:
         self.offsets = vec[i64]([0])
         for row in rows:
             self.offsets = append(self.offsets, self.offsets[-1] + len(row))
+
+
+def _doubled(items: vec[i64]) -> vec[i64]:
+    return extend(items, vec[i64]([0] * len(items)))
 
 
 def _radix_sort(items: vec[i64], size: i64) -> None:

@@ -86,11 +86,11 @@ INPUT_ORIGIN: Final = Origin("input", 0)
 
 
 def evidence_of(value: object) -> Span | None:
-    if isinstance(value, Span):
+    if type(value) is Span:  # compiled, this is quicker than `isinstance`
         return value
-    return value.span if isinstance(value, Sourced) else None
+    return value.span if type(value) is Sourced else None
 
 
 def scalar_of(value: object) -> object:
     """The value without the evidence that a computed one carries."""
-    return value.scalar if isinstance(value, Sourced) else value
+    return value.scalar if type(value) is Sourced else value

@@ -14,7 +14,6 @@ from ruledsl.engine.match.captures import Captures
 from ruledsl.engine.match.lattice import NO_EDGE
 from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.match.readings import NO_END, NO_TRAIL, NOTHING_WATCHED
-from ruledsl.engine.match.scopes import scopes_of
 from ruledsl.engine.match.spans import SpanTester
 from ruledsl.engine.values import Span
 
@@ -37,7 +36,7 @@ class Reading(NamedTuple):
 class Replay:
     def __init__(self, runner: PhaseRunner, evaluator: Evaluator) -> None:
         self.runner = runner
-        self.scopes = scopes_of(runner.phase, evaluator.document)
+        self.scopes = runner.scopes.of(evaluator.document)
         self.first = self.last = 0
         self._evaluator = evaluator
         self._tester = SpanTester(evaluator)

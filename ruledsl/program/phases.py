@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Final, Literal, TypeAlias
-
-import msgspec
+from typing import Final, Literal, TypeAlias
 
 from ruledsl.program.expressions import Expression, Index, NewTemplate, Node, Place
 
@@ -21,6 +19,12 @@ class ShapeTest(Node, frozen=True):
 
 class RegexTest(Node, frozen=True):
     pattern: str
+
+
+class AnyTest(Node, frozen=True):
+    """A token that passes any of these tests."""
+
+    tests: tuple[Index, ...]
 
 
 class TextTest(Node, frozen=True):
@@ -51,7 +55,11 @@ class ContextTest(Node, frozen=True):
     """Holds where an earlier automaton of the phase says that it does."""
 
 
-Test: TypeAlias = LiteralTest | ShapeTest | RegexTest | TextTest | SpanTest | AnchorTest | InsideTest | ContextTest
+Test: TypeAlias = (
+    LiteralTest | ShapeTest | RegexTest | AnyTest | TextTest | SpanTest | AnchorTest | InsideTest | ContextTest
+)
+
+SIMPLE_TOKEN_TESTS: Final = (LiteralTest, ShapeTest, RegexTest)
 
 # The kinds of automaton node, and what each one's argument is.
 ACCEPT: Final = 0  # node 0, and no other
@@ -129,16 +137,11 @@ class Rule(Node, frozen=True):
     actions: tuple[Action, ...]
 
 
-NEED_BITS: Final = 62
-Bits: TypeAlias = Annotated[int, msgspec.Meta(ge=0, lt=2**NEED_BITS)]
-
-
 class Needs(Node, frozen=True):
-    """A rule can match in a scope only if each of its bits belongs to a test that something there passes."""
+    """A rule can match in a scope only if, for each of its needs, something there passes one of the need's tests."""
 
-    by_test: list[Bits]
-    by_rule: list[Bits]
-    triggers: list[list[Index]]  # by rule: the tests of its rarest need, if it has any
+    tests: list[list[Index]]  # by need
+    by_rule: list[list[Index]]  # the rarest first
 
 
 Mode: TypeAlias = Literal["longest", "first", "each", "all"]

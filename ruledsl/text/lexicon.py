@@ -6,7 +6,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ruledsl.text.characters import APOSTROPHE, DIGIT, IDEOGRAPH, LETTER, MARK, kind_of
-from ruledsl.text.folding import caseless, fold
+from ruledsl.text.folding import caseless, fold, number_value
 
 TOKEN: Final = 1
 WORD: Final = 2
@@ -46,6 +46,7 @@ class Lexicon:
         self.shapes = vec[i64]()
         self.key_marks = vec[i64]()
         self.character_count: i64 = 0
+        self._values: dict[int, object] = {}
         self._slots = vec[i64]([_EMPTY] * 256)  # pairs of a signature and its word
 
     def word_at(self, text: str, start: i64, end: i64) -> i64:
@@ -71,6 +72,12 @@ class Lexicon:
                 return slots[slot + 1]
             slot = (slot + 2) & (len(slots) - 1)
         return self._add(text[start:end], signature, slot)
+
+    def value_of(self, word: i64) -> object:
+        """As a number, or None."""
+        if self.shapes[word] & NUMBER and word not in self._values:
+            self._values[word] = number_value(self.spellings[word])
+        return self._values[word] if self.shapes[word] & NUMBER else None
 
     def fits_case(self, word: i64, written: str, case: i64) -> bool:
         """Whether `word` matches a written token that has the same key."""

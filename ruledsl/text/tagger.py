@@ -48,8 +48,9 @@ class Tagger:
     def __init__(self, model: English) -> None:
         self.model = model
         self.places = vec[i64]([0] * FEATURE_COUNT)  # in the table, of the features of the token last described
-        self._is_verb = [part in ("VERB", "AUX") for part in model.parts_of_speech]
+        self._is_verb = vec[bool]([part in ("VERB", "AUX") for part in model.parts_of_speech])
         self._candidates = [vec[i64](labels) for labels in model.candidates]
+        self._sure_labels = vec[i32]([labels[0] if len(labels) == 1 else NO_LABEL for labels in model.candidates])
         self._lexicon: Lexicon | None = None
         self._traits = vec[i32]()  # first of the edge of the sentence, and then of each word
         self._first: i64 = 0
@@ -63,10 +64,10 @@ class Tagger:
         """Fill in the labels of one sentence."""
         self.begin(tokens, first, last)
         for token in range(first, last):
-            candidates = self.candidates(tokens, token)
-            if len(candidates) > 1:
+            labels[token] = i64(self._sure_labels[self._trait(self._row(tokens, token), _PROFILE)])
+            if labels[token] == NO_LABEL:
                 self.describe(tokens, token)
-            labels[token] = self.best(candidates, NO_LABEL, 0)
+                labels[token] = self.best(self.candidates(tokens, token), NO_LABEL, 0)
             self.settle(labels[token])
 
     def begin(self, tokens: Tokens, first: i64, last: i64) -> None:
@@ -93,7 +94,7 @@ class Tagger:
         best: i64 = NO_LABEL
         highest: i64 = 0
         for label in candidates:
-            score: i64 = -handicap if label == handicapped else 0
+            score: i64 = -handicap if label == handicapped else i64(0)
             for feature in range(i64(FEATURE_COUNT)):
                 score += i64(weights[places[feature] + label])
             if best == NO_LABEL or score > highest:
@@ -150,7 +151,7 @@ class Tagger:
         self.places[feature] = ((mixed * 0x9E3779B1) & 0xFFFFFFFF) >> (32 - TABLE_BITS)
 
     def _row(self, tokens: Tokens, token: i64) -> i64:
-        return (tokens.words[token] + 1) * _TRAITS if self._first <= token < self._last else 0
+        return (tokens.words[token] + 1) * _TRAITS if self._first <= token < self._last else i64(0)
 
     def _trait(self, row: i64, trait: i64) -> i64:
         return i64(self._traits[row + trait])

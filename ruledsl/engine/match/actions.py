@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sys import intern
 from typing import Final, final
 
 from librt.vecs import vec
@@ -29,7 +30,7 @@ class _Marking:
         self.entry = operation_of(action.value) if isinstance(action, AddEntry) else None
         self.kind: i64 = action.list_id if isinstance(action, AddEntry) else action.type
         self.capture: i64 = _WHOLE_MATCH if isinstance(action, AddEntry) or action.capture is None else action.capture
-        self.names = [name for name, _ in action.features]
+        self.names = [intern(name) for name, _ in action.features]
         self.values = [operation_of(value) for _, value in action.features]
 
 
@@ -44,6 +45,7 @@ class ReadyRule:
         self.start = start
         self.members = [list(capture.members) for capture in rule.captures]
         self.conditions = [(condition, variables_of(condition)) for condition in rule.conditions]
+        self.removals = vec[i64]([each.capture if isinstance(each, Remove) else -1 for each in rule.actions])
         self.actions = [(action, _names_in(action, program)) for action in rule.actions]
         self.markings = [
             _Marking(action) if isinstance(action, (Annotate, AddEntry)) else None for action in rule.actions
@@ -53,6 +55,9 @@ class ReadyRule:
         watched.update([turn for turn, members in enumerate(self.members) if not watched.isdisjoint(members)])
         self.watched = vec[i64]([1 if capture in watched else 0 for capture in range(len(self.members))])
         self.captures = Captures(self.members)  # for one match after another, unless they are observed
+        # Annotations need no more of their origin than its name and rank, so the matches that make them can be one.
+        self.only_marks = all(isinstance(action, (Annotate, Remove)) for action in rule.actions)
+        self.match = Match(self, 0, 0, self.captures)
 
 
 @final
@@ -65,6 +70,10 @@ class Match(Origin):
         self.first = first
         self.last = last
         self.captures = captures
+
+    def at(self, first: i64, last: i64) -> Match:
+        self.first, self.last = first, last
+        return self
 
 
 @final
@@ -84,15 +93,11 @@ class Effects:
         self._evaluator.culprit = match.name
         self._evaluator.capture_counts = match.captures.counts
         for index, marking in enumerate(match.rule.markings):
-            if marking is not None and match.captures.is_flat:
-                self._mark(marking, match.captures.bindings, match)
+            if match.captures.is_flat:
+                self._act(index, marking, match.captures.bindings, match)
                 continue
-            action, names = match.rule.actions[index]
-            for row in match.captures.rows(names, self._document.budget, match.name):
-                if marking is None:
-                    self._perform(action, names, row, match)
-                else:
-                    self._mark(marking, row, match)
+            for row in match.captures.rows(match.rule.actions[index][1], self._document.budget, match.name):
+                self._act(index, marking, row, match)
         if self._groups:
             self._groups = {}
 
@@ -106,6 +111,15 @@ class Effects:
             key = frozenset([(name, document.key(value)) for name, value in features.items()])
             document.lists.add(tokens, first, last, list_id, document.program.gazetteers[list_id].case, features, key)
         document.lists.refresh()
+
+    def _act(self, index: i64, marking: _Marking | None, row: list[object], match: Match) -> None:
+        if marking is not None:
+            self._mark(marking, row, match)
+        elif match.rule.removals[index] < 0:
+            action, names = match.rule.actions[index]
+            self._perform(action, names, row, match)
+        elif isinstance(removed := row[match.rule.removals[index]], Span):
+            self._removed.add(removed)
 
     def _mark(self, marking: _Marking, row: list[object], match: Match) -> None:
         document = self._document
@@ -139,10 +153,6 @@ class Effects:
             mention, target = row[action.mention], self._evaluator.value(action.target, row)
             if isinstance(mention, Span) and isinstance(target, Span):
                 self._links.append((mention, target, match.name))
-        elif isinstance(action, Remove):
-            removed = row[action.capture]
-            if isinstance(removed, Span):
-                self._removed.add(removed)
 
     def _features(self, names: list[str], operations: list[Operation], row: list[object]) -> dict[str, object]:
         if not names:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ruledsl.engine.budget import Budget
@@ -30,11 +31,13 @@ class Captures:
     def __init__(self, members: list[list[int]]) -> None:
         """`members` has, for each capture that is a turn of a repeat, the named captures inside it."""
         self.bindings: list[object] = [None] * len(members)  # the first span of each
-        self.counts = [0] * len(members)
+        self.counts = vec[i64]([0] * len(members))
         self.is_flat = True  # no lists, so `bindings` is the only row
         self._members = members
+        self._is_turn = vec[bool]([bool(each) for each in members])
         # What was captured, in order. None opens a turn.
-        self._names: list[int] = []
+        self._size: i64 = 0  # these two lists may hold more, from earlier matches
+        self._names = vec[i64]()
         self._spans: list[Span | None] = []
         self._twins: list[tuple[int, list[Span]]] | None = None  # by index in those
 
@@ -48,13 +51,13 @@ class Captures:
         count = stack.size  # the starts of the open captures lie above the records
         edge: i64 = NO_EDGE
         test: i64 = 0
-        for index in range(count - 1, -1, -1):
+        for index in range(count - 1, i64(-1), -1):
             record = stack.items[index]
             node, position = cells[record + 1], cells[record + 2]
             kind, capture = walker.kinds[node], walker.arguments[node]
             if kind == OPEN:
                 stack.push(position)
-                if self._members[capture]:
+                if self._is_turn[capture]:
                     self._add(capture, None)
             elif kind != CLOSE:
                 edge, test = cells[record + 3], capture
@@ -64,29 +67,29 @@ class Captures:
                     continue
                 is_edge = edge != NO_EDGE and lattice.has_extent(edge, first, position)
                 self._add(capture, lattice.span_of(edge, document) if is_edge else document.span(first, position))
-                twins = lattice.twins_of(edge, test, document) if is_edge and not self._members[capture] else None
+                twins = lattice.twins_of(edge, test, document) if is_edge and not self._is_turn[capture] else None
                 if twins:
                     self._twins = self._twins or []
-                    self._twins.append((len(self._spans) - 1, twins))
+                    self._twins.append((self._size - 1, twins))
         stack.size = 0
 
     def size(self) -> i64:
-        return len(self._spans)
+        return self._size
 
     def has_twins(self) -> bool:
         return self._twins is not None
 
     def with_twins(self, budget: Budget, culprit: str) -> list[Captures]:
         """The other ways to choose among the parallel annotations that were captured."""
-        choices = [self._spans]
+        choices = [self._spans[: self._size]]
         for index, twins in self._twins or []:
-            budget.spend(_STEPS_A_ROW * len(choices) * len(twins) * len(self._spans), culprit)
+            budget.spend(_STEPS_A_ROW * len(choices) * len(twins) * self._size, culprit)
             spans = [self._spans[index], *twins]
             choices = [[*each[:index], twin, *each[index + 1 :]] for each in choices for twin in spans]
         others = [Captures(self._members) for _ in choices[1:]]
         for other, chosen in zip(others, choices[1:], strict=True):
-            for capture, span in zip(self._names, chosen, strict=True):
-                other._add(capture, span)
+            for index, span in enumerate(chosen):
+                other._add(self._names[index], span)
         return others
 
     def rows(self, names: list[int], budget: Budget, culprit: str) -> list[list[object]]:
@@ -99,15 +102,17 @@ class Captures:
         return found or rows[:1]
 
     def _clear(self) -> None:
-        while self._names:
-            capture = self._names.pop()
-            self._spans.pop()
+        for index in range(self._size):
+            capture = self._names[index]
             self.bindings[capture], self.counts[capture] = None, 0
-        self.is_flat, self._twins = True, None
+        self._size, self.is_flat, self._twins = 0, True, None
 
-    def _add(self, capture: int, span: Span | None) -> None:
-        self._names.append(capture)
-        self._spans.append(span)
+    def _add(self, capture: i64, span: Span | None) -> None:
+        if self._size == len(self._names):
+            self._names = append(self._names, capture)
+            self._spans.append(span)
+        self._names[self._size], self._spans[self._size] = capture, span
+        self._size += 1
         if span is None:
             self.is_flat = False
             return
@@ -119,8 +124,8 @@ class Captures:
 
     def _tree(self) -> _Turn:
         turns = [_Turn()]
-        for index, capture in enumerate(self._names):
-            span = self._spans[index]
+        for index in range(self._size):
+            capture, span = self._names[index], self._spans[index]
             if span is None:
                 turn = _Turn()
                 turns[-1].repeats.setdefault(capture, []).append(turn)

@@ -7,15 +7,25 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
-from ruledsl.engine.match.gates import AGAIN, BOTH, CLEAR, EITHER, HOP, REPEAT, STEP, UNLESS, Gates
-from ruledsl.engine.match.window import Window, mirror
+from ruledsl.engine.match.gates import (
+    AGAIN,
+    BOTH,
+    CLEAR,
+    EITHER,
+    HOP,
+    KIND_BITS,
+    REPEAT,
+    SLOT_BITS,
+    STEP,
+    UNLESS,
+    Gates,
+    packed,
+)
+from ruledsl.engine.match.window import BODIES, NEVER, STRAYS, TAILS, Window, mirror
 from ruledsl.engine.sets import Buffer, Rows
 from ruledsl.program.phases import Phase
 from ruledsl.text.pair_map import PairMap
 
-# A gate is packed into one number: its right operand, its left one and its kind.
-_KIND_BITS: Final = 4
-_SLOT_BITS: Final = 29
 _KIND_MASK: Final = 15
 _SLOT_MASK: Final = 0x1FFFFFFF
 _UNUSED: Final = 0
@@ -24,14 +34,14 @@ _UNUSED: Final = 0
 @final
 class Circuit:
     def __init__(self, phase: Phase) -> None:
-        gates = Gates(phase.automata, len(phase.tests))
+        gates = Gates(phase.automata, phase.tests)
         starts = [gates.slots[start] for start in phase.automata[-1].starts]
         users = _Users(gates, starts)
         self.first_slot = gates.first_slot
         self.is_reversed: list[bool] = [automaton.is_reversed for automaton in phase.automata]
         self.bounds = vec[i64]([gates.first_slot])  # the first slot of each segment, then the number of slots
         self.levels = vec[i64]()  # by segment: its automaton
-        moved = vec[i64](range(gates.first_slot + len(gates.kinds)))
+        moved = vec[i64](list(range(gates.first_slot)) + [NEVER] * len(gates.kinds))
         segment_of = vec[i64]([0] * len(gates.kinds))
         order: list[int] = []
         for segment in users.segments():
@@ -41,19 +51,13 @@ class Circuit:
                 order.append(gate)
             self.bounds = append(self.bounds, gates.first_slot + len(order))
             self.levels = append(self.levels, gates.levels[segment[0]])
-        self._codes = vec[i64](
-            [
-                (((moved[gates.rights[gate]] << _SLOT_BITS) | moved[gates.lefts[gate]]) << _KIND_BITS)
-                | gates.kinds[gate]
-                for gate in order
-            ]
-        )
+        self._codes = vec[i64]([packed(gates.kinds[n], moved[gates.lefts[n]], moved[gates.rights[n]]) for n in order])
         self._thirds = vec[i64]([moved[gates.thirds[gate]] for gate in order])
         self.slots = vec[i64]([moved[slot] for slot in gates.slots])  # by node of the rules' automaton
         self.starts = vec[i64]([moved[slot] for slot in starts])
-        self.contexts = Rows([[moved[slot] for slot in slots] for slots in gates.contexts])
+        self.contexts = Rows([[moved[slot] for slot in slots if moved[slot] != NEVER] for slots in gates.contexts])
         self.segments = Rows([sorted({segment_of[unit] for unit in units}) for units in users.by_rule])
-        self.slot_count: i64 = len(moved)
+        self.slot_count: i64 = gates.first_slot + len(order)
 
     def run(self, segment: i64, window: Window, is_continued: bool) -> None:
         """With `is_continued`, the lowest bit of each gate's slot is already known, from the window beyond."""
@@ -61,15 +65,17 @@ class Circuit:
         slot, end = self.bounds[segment], self.bounds[segment + 1]
         while slot < end:
             code = codes[slot - first_slot]
-            kind, source = code & _KIND_MASK, (code >> _KIND_BITS) & _SLOT_MASK
-            other = code >> (_KIND_BITS + _SLOT_BITS)
+            kind, source = code & _KIND_MASK, (code >> KIND_BITS) & _SLOT_MASK
+            other = code >> (KIND_BITS + SLOT_BITS)
             left, right = masks[source], masks[other]
             if kind == EITHER:
                 mask = left | right
             elif kind == STEP:
                 mask = (left << 1) & right
             elif kind == HOP:
-                mask = window.hop(source, other)
+                mask = (((left << 1) & masks[other + TAILS]) + masks[other + BODIES]) & right
+                if masks[other + STRAYS]:
+                    mask |= window.hop_strays(source, other)
             elif kind == BOTH:
                 mask = left & right
             elif kind == UNLESS:

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from sys import intern
 from typing import Final, final
 
 import msgspec
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
+from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.match.spans import ReadyTest, SpanTester
-from ruledsl.engine.operations import Operation, operation_of
+from ruledsl.engine.operations import Operation, is_plain, operation_of
 from ruledsl.engine.sets import EMPTY, SetTable
-from ruledsl.engine.values import Span
+from ruledsl.engine.values import Span, scalar_of
 from ruledsl.program.expressions import (
     Attribute,
     Call,
@@ -38,25 +40,29 @@ class _Feature:
     """The conditions that depend on this feature's value and on nothing else, each with its number."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
-        self._by_text: dict[str, list[tuple[int, Operation]]] = {}
-        self._by_list: dict[int, list[tuple[int, Operation]]] = {}
+        self.name: str = intern(name)
+        self._is_plain = is_plain(name)
+        self._by_text: dict[str | None, list[int]] = {}
+        self._by_list: dict[int, list[int]] = {}
+        self._negative: list[int] = []  # those of the above that hold for any other value
         self._others: list[tuple[int, Operation]] = []
         self._by_value: dict[object, int] = {}
         self._if_absent: i64 = _UNKNOWN
+        self._if_usual: i64 = _UNKNOWN  # for a value that no condition names
 
     def add(self, number: int, condition: Expression) -> None:
-        entry, text = (number, operation_of(condition)), _required_text(condition)
-        if text is not None:
-            self._by_text.setdefault(text, []).append(entry)
-        elif isinstance(condition, InList) and not condition.negated and _is_feature(condition.target):
-            self._by_list.setdefault(condition.list_id, []).append(entry)
+        if isinstance(condition, Comparison) and (text := _compared_text(condition)) is not None:
+            self._by_text.setdefault(text, []).append(number)
+            self._negative += [number] if condition.operator == "!=" else []
+        elif isinstance(condition, InList) and _is_feature(condition.target):
+            self._by_list.setdefault(condition.list_id, []).append(number)
+            self._negative += [number] if condition.negated else []
         else:
-            self._others.append(entry)
+            self._others.append((number, operation_of(condition)))
 
     def holding(self, span: Span, tester: SpanTester, sets: SetTable) -> i64:
         """The set of those that hold."""
-        value = tester.evaluator.attribute(span, self.name)
+        value = span.features.get(self.name) if self._is_plain else tester.evaluator.attribute(span, self.name)
         if value is None:
             if self._if_absent == _UNKNOWN:
                 self._if_absent = self._try(None, span, tester, sets)
@@ -72,14 +78,23 @@ class _Feature:
         return held
 
     def _try(self, value: object, span: Span, tester: SpanTester, sets: SetTable) -> i64:
-        held = _with_holding(EMPTY, self._others, span, tester, sets)
-        if value is not None and self._by_text:
-            conditions = self._by_text.get(tester.evaluator.comparable_text(value) or "")
-            held = _with_holding(held, conditions, span, tester, sets)
-        if value is not None and self._by_list:
-            for list_id in tester.evaluator.lists_holding(value):
-                held = _with_holding(held, self._by_list.get(list_id), span, tester, sets)
+        held = i64(EMPTY) if value is None else self._look_up(scalar_of(value), tester.evaluator, sets)
+        for number, condition in self._others:
+            if tester.holds(span, condition):
+                held = sets.with_member(held, number)
         return held
+
+    def _look_up(self, value: object, evaluator: Evaluator, sets: SetTable) -> i64:
+        named = self._by_text.get(evaluator.comparable_text(value)) if self._by_text else None
+        if self._by_list:
+            for list_id in evaluator.lists_holding(value):
+                if list_id in self._by_list:
+                    named = (named or []) + self._by_list[list_id]
+        if named is not None:
+            return sets.intern(list(set(named).symmetric_difference(self._negative)))
+        if self._if_usual == _UNKNOWN:
+            self._if_usual = sets.intern(self._negative)
+        return self._if_usual
 
 
 @final
@@ -155,16 +170,6 @@ class SourceTests:
         self._sure[held] = sure
 
 
-def _with_holding(
-    held: i64, conditions: list[tuple[int, Operation]] | None, span: Span, tester: SpanTester, sets: SetTable
-) -> i64:
-    if conditions is not None:
-        for number, condition in conditions:
-            if tester.holds(span, condition):
-                held = sets.with_member(held, number)
-    return held
-
-
 def _is_feature(expression: Expression) -> bool:
     return isinstance(expression, Attribute) and isinstance(expression.target, Variable)
 
@@ -182,8 +187,8 @@ def _only_feature(condition: Expression, program: Program) -> str | None:
     return names[0] if is_all and len(set(names)) == 1 else None
 
 
-def _required_text(condition: Expression) -> str | None:
-    if isinstance(condition, Comparison) and condition.operator == "=" and _is_feature(condition.left):
+def _compared_text(condition: Comparison) -> str | None:
+    if condition.operator in ("=", "!=") and _is_feature(condition.left):
         text = condition.right.value if isinstance(condition.right, Constant) else None
         if isinstance(text, str) and number_value(text) is None:
             return collapse(fold(text))

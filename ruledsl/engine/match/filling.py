@@ -79,8 +79,8 @@ class LatticeFiller:
     def promise(self, document: Document, first: i64, last: i64) -> i64:
         """The needs that a scope's spans may meet, or -1 if no rule can match there whatever its words."""
         needs = self._needs
-        spans = needs.offered_by_spans(document, first, last) if needs.may_fail else 0
-        return spans if not needs.may_fail or needs.are_met(spans | needs.any_token) else -1
+        spans = needs.offered_by_spans(document, first, last) if needs.may_fail else i64(0)
+        return spans if not needs.may_fail or needs.are_met(spans | needs.any_token) else i64(-1)
 
     def add_scope(self, lattice: Lattice, tester: SpanTester, first: i64, last: i64, promise: i64) -> None:
         """With a promise, it is left out as soon as it is plain that no rule can match."""
@@ -89,8 +89,8 @@ class LatticeFiller:
         lattice.open_scope(first, last)
         classes, low, high = lattice.token_classes, first - lattice.origin, last - lattice.origin
         is_rough = self._words.classify(tester, classes, low, first, last, not may_fail)
-        tokens: i64 = needs.offered_by_classes(classes, low, high, 1) if may_fail else 0
-        if may_fail and not needs.are_met(promise | tokens | (needs.slow if is_rough else 0)):
+        tokens: i64 = needs.offered_by_classes(classes, low, high, 1) if may_fail else i64(0)
+        if may_fail and not needs.are_met(promise | tokens | (needs.slow if is_rough else i64(0))):
             return
         if is_rough:
             self._words.classify(tester, classes, low, first, last, True)
@@ -144,7 +144,7 @@ class LatticeFiller:
 
 def _mark_inside(lattice: Lattice, test: i64, containers: Positions, first: i64, last: i64) -> None:
     firsts, reaches = containers.firsts, containers.reaches
-    index = max(lower_bound(firsts, 0, len(firsts), first + 1) - 1, 0)
+    index = max(lower_bound(firsts, 0, len(firsts), first + 1) - 1, i64(0))
     while index < len(firsts) and firsts[index] <= last:
         low, high = max(first, firsts[index]), min(reaches[index] - 1, last)
         if low <= high:

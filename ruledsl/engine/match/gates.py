@@ -14,7 +14,20 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ruledsl.engine.match.window import ALWAYS, MIRRORED, NEVER, slot_of_test
-from ruledsl.program.phases import ASSERT, CLOSE, EDGE, LOOK, LOOK_NOT, OPEN, SPLIT, TOKEN, Automaton
+from ruledsl.program.phases import (
+    ASSERT,
+    ASSERT_NOT,
+    CLOSE,
+    EDGE,
+    LOOK,
+    LOOK_NOT,
+    OPEN,
+    SPLIT,
+    TOKEN,
+    AnyTest,
+    Automaton,
+    Test,
+)
 
 # The kinds of gate. The operands are slots, each of which holds a test's or a gate's mask.
 EITHER: Final = 0
@@ -27,15 +40,23 @@ AGAIN: Final = 6  # gathers a repeat's body (left); if the repeat (right) lacks 
 CLEAR: Final = 7  # empties the left operand, an AGAIN
 MIRROR: Final = 8  # a context, from the automaton that reads the other way
 
+_GATES: Final = {SPLIT: EITHER, TOKEN: STEP, EDGE: HOP, ASSERT: BOTH, ASSERT_NOT: UNLESS, LOOK: BOTH, LOOK_NOT: UNLESS}
 _NO_REPEAT: Final = 0
+
+KIND_BITS: Final = 4
+SLOT_BITS: Final = 29
+
+
+def packed(kind: i64, left: i64, right: i64) -> i64:
+    return (((right << SLOT_BITS) | left) << KIND_BITS) | kind
 
 
 @final
 class Gates:
     """Gate `g` fills the slot `first_slot + g`. A unit is one gate, or all of an outermost repeat's."""
 
-    def __init__(self, automata: list[Automaton], test_count: i64) -> None:
-        self.first_slot = slot_of_test(test_count)
+    def __init__(self, automata: list[Automaton], tests: list[Test]) -> None:
+        self.first_slot = slot_of_test(len(tests))
         self.kinds = vec[i64]()
         self.lefts = vec[i64]()
         self.rights = vec[i64]()
@@ -44,11 +65,15 @@ class Gates:
         self.levels = vec[i64]()  # by gate: its automaton
         self.slots = vec[i64]()  # by node of the last automaton
         self.contexts: list[list[int]] = []  # by automaton: the slots of the one before that it reads
-        self._marked: dict[int, int] = {}  # the slots of context tests
+        self._choices: dict[int, list[int]] = {n: [*t.tests] for n, t in enumerate(tests) if isinstance(t, AnyTest)}
+        self._derived: dict[int, int] = {}  # the slots of the tests that gates work out
+        self._known: dict[object, int] = {}  # gates and units, so that equal ones are made once
         sources: dict[int, int] = {}
         for automaton in automata:
             self.contexts.append(list(sources.values()))
-            self._marked = {test: self.add(MIRROR, slot) for test, slot in sources.items()}
+            self._known = {}
+            self._derived = {test: self.add(MIRROR, slot) for test, slot in sources.items()}
+            self._add_choices(automaton)
             self.slots = _Translation(automaton, self).slots
             sources = {automaton.outputs[index]: self.slots[start] for index, start in enumerate(automaton.starts)}
 
@@ -61,8 +86,32 @@ class Gates:
         self.thirds = append(self.thirds, third)
         return self.first_slot + len(self.kinds) - 1
 
+    def share(self, kind: i64, left: i64, right: i64) -> i64:
+        """Patterns that differ only in their captures have the same gates."""
+        key = packed(kind, left, right)
+        if key not in self._known:
+            self._known[key] = self.add(kind, left, right)
+        return self._known[key]
+
+    def share_from(self, first: i64) -> i64:
+        """Make these last gates a unit. Gives how much earlier an equal unit is, which then stands for it, or 0."""
+        own = self.first_slot + first
+        operands = [*self.lefts[first:], *self.rights[first:], *self.thirds[first:]]
+        key = (*self.kinds[first:], *[own - 1 - slot if slot >= own else slot for slot in operands])
+        for gate in range(first, len(self.kinds)):
+            self.units[gate] = first
+        return first - self._known.setdefault(key, first)
+
     def test_slot(self, test: i64, is_reversed: bool) -> i64:
-        return self._marked.get(test, slot_of_test(test) + (MIRRORED if is_reversed else 0))
+        return self._derived.get(test, slot_of_test(test) + (MIRRORED if is_reversed else 0))
+
+    def _add_choices(self, automaton: Automaton) -> None:
+        for kind, test in zip(automaton.kinds, automaton.arguments, strict=True):
+            if kind == TOKEN and test in self._choices and test not in self._derived:
+                slot, *others = [self.test_slot(each, automaton.is_reversed) for each in self._choices[test]]
+                for other in others:
+                    slot = self.add(EITHER, slot, other)
+                self._derived[test] = slot
 
 
 @final
@@ -84,7 +133,7 @@ class _Translation:
                 members = self._members(node, is_in_repeat)
                 repeats[members[-1]] = members
             if not is_in_repeat[node]:
-                self.slots[node] = self._translate(node, self.slots[self._successors[node]])
+                self.slots[node] = self._translate(node, self.slots[self._successors[node]], True)
             elif node in repeats:
                 self._add_repeat(repeats[node])
 
@@ -107,16 +156,13 @@ class _Translation:
                 node = self._successors[node]
         return sorted(members)
 
-    def _translate(self, node: i64, then: i64) -> i64:
+    def _translate(self, node: i64, then: i64, may_share: bool) -> i64:
         gates, kind, argument = self._gates, self._kinds[node], self._arguments[node]
         if kind == OPEN or kind == CLOSE:
             return then
-        if kind == SPLIT:
-            return gates.add(EITHER, then, self.slots[argument])
-        if kind == LOOK or kind == LOOK_NOT:
-            return gates.add(BOTH if kind == LOOK else UNLESS, then, self.slots[argument])
-        gate = STEP if kind == TOKEN else HOP if kind == EDGE else BOTH if kind == ASSERT else UNLESS
-        return gates.add(gate, then, gates.test_slot(argument, self._is_reversed))
+        is_node = kind == SPLIT or kind == LOOK or kind == LOOK_NOT
+        other = self.slots[argument] if is_node else gates.test_slot(argument, self._is_reversed)
+        return gates.share(_GATES[kind], then, other) if may_share else gates.add(_GATES[kind], then, other)
 
     def _add_repeat(self, members: list[int]) -> None:
         """With the repeats within it, which go round together with it."""
@@ -129,13 +175,14 @@ class _Translation:
                 way_out = min(self._arguments[node], self._successors[node])
                 slots[node] = gates.add(REPEAT, slots[way_out], NEVER, runs[node])
             else:
-                slots[node] = self._translate(node, slots[self._successors[node]])
+                slots[node] = self._translate(node, slots[self._successors[node]], False)
         for clear, node in zip(clears, repeats, strict=True):
             again = gates.add(AGAIN, slots[self._body(node)], slots[node], slots[members[0]])
             gates.lefts[clear - gates.first_slot] = again
             gates.rights[slots[node] - gates.first_slot] = again
-        for gate in range(first, len(gates.kinds)):
-            gates.units[gate] = first
+        shift = gates.share_from(first)
+        for node in members:
+            slots[node] -= shift if slots[node] >= gates.first_slot + first else 0
 
     def _runs(self, members: list[int]) -> dict[int, int]:
         """For each repeat, a slot with tokens that make a whole turn alone. A run of them needs no going round."""
@@ -151,11 +198,11 @@ class _Translation:
             elif kind == SPLIT and (ways := sorted([turns[way] for way in (argument, then) if way in turns])):
                 repeat, slot = ways[0]
                 is_joined = len(ways) == 2 and ways[1][0] == repeat
-                turns[node] = repeat, gates.add(EITHER, slot, ways[1][1]) if is_joined else slot
+                turns[node] = repeat, gates.share(EITHER, slot, ways[1][1]) if is_joined else slot
             elif (kind == OPEN or kind == CLOSE) and then in arrivals:
                 arrivals[node] = arrivals[then]
             elif kind != TOKEN and kind != EDGE and then in turns:
-                turns[node] = turns[then][0], self._translate(node, turns[then][1])
+                turns[node] = turns[then][0], self._translate(node, turns[then][1], True)
         runs: dict[int, int] = {}
         for node in [each for each in members if self._is_repeat(each)]:
             repeat, slot = turns.get(self._body(node), (_NO_REPEAT, NEVER))

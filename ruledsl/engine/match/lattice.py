@@ -20,6 +20,7 @@ LAST: Final = 1
 CLASS: Final = 2
 NEXT: Final = 3  # from the same place
 
+_USUAL_EDGES: Final = 60  # as many as Python's quick allocator has room for
 WINDOW_TOKENS = 61  # so that no sum of masks overflows. Not `Final`, because tests narrow it.
 
 
@@ -42,7 +43,7 @@ class Lattice:
         self.position_tests = vec[i64](position_tests)
         self.position_masks = Buffer()  # by window, then by test
         self._sources: list[Span | Found | None] = []
-        self._hits = Buffer()
+        self._hits = vec[i64]()
         self._is_parallel = is_parallel  # by type
 
     def has_room(self, token_count: i64) -> bool:
@@ -66,26 +67,33 @@ class Lattice:
         self.size = self.scopes.top = self.position_masks.size = 0
         self.drop_edges(0)
 
+    def release(self) -> None:
+        """Let go of the document."""
+        self._sources = []
+
     def drop_edges(self, kept: i64) -> None:
         """Those from this one on, which share no place with the earlier ones."""
         for edge in range(kept, self.edges.top, RECORD):
             self.edge_from[self.edges.cells[edge + FIRST]] = NO_EDGE
-            self._sources.pop()
-        self.edges.top, self._hits.size = kept, kept // RECORD
+        self.edges.top = kept
 
     def add_edge(self, first: i64, last: i64, edge_class: i64, source: Span | Found | None, hit: i64) -> None:
         place = first - self.origin
-        self.edge_from[place] = self.edges.push(place, last - self.origin, edge_class, self.edge_from[place])
-        self._hits.push(hit)
-        self._sources.append(source)
+        edge = self.edge_from[place] = self.edges.push(place, last - self.origin, edge_class, self.edge_from[place])
+        number = edge // RECORD
+        if number == len(self._sources):
+            self._sources += [None] * (number + _USUAL_EDGES)
+        if number >= len(self._hits):
+            self._hits = extend(self._hits, vec[i64]([0] * (number + _USUAL_EDGES)))
+        self._sources[number], self._hits[number] = source, hit
 
     def mark(self, index: i64, first: i64, last: i64) -> None:
         """Say that the position test with this index holds from `first` to `last` inclusive."""
         width, masks, stride = self.width, self.position_masks.items, len(self.position_tests)
         first, last = first - self.origin, last - self.origin
-        window = 0 if first <= width else (first - 1) // width  # a window's last place is also the next one's first
+        window = i64(0) if first <= width else (first - 1) // width  # neighbours share a place
         while window * width <= last:
-            high, low = width - max(first - window * width, 0), width - min(last - window * width, width)
+            high, low = width - max(first - window * width, i64(0)), width - min(last - window * width, width)
             masks[window * stride + index] |= (i64(2) << high) - (i64(1) << low)
             window += 1
 
@@ -112,4 +120,4 @@ class Lattice:
         source, cells = self._sources[edge // RECORD], self.edges.cells
         if source is None:
             return document.span(cells[edge + FIRST] + self.origin, cells[edge + LAST] + self.origin)
-        return source if isinstance(source, Span) else entry_span(document, source, self._hits.items[edge // RECORD])
+        return source if isinstance(source, Span) else entry_span(document, source, self._hits[edge // RECORD])

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from librt.vecs import vec
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ruledsl.engine.budget import Budget
@@ -17,7 +17,7 @@ from ruledsl.engine.interpreted import allow_interrupt
 from ruledsl.engine.match.circuit import Circuit
 from ruledsl.engine.match.lattice import FIRST, LAST, Lattice
 from ruledsl.engine.match.needs import RuleFilter
-from ruledsl.engine.match.window import Archive, Window
+from ruledsl.engine.match.window import Window
 from ruledsl.engine.sets import RECORD, Buffer
 from ruledsl.program.phases import Phase
 
@@ -71,7 +71,7 @@ class Liveness:
         """The first position from this one on at which a rule matches, or else `last`. Sets `rules`."""
         top, origin = self._window.top, self._lattice.origin
         while position < last:
-            number = (position - origin) // top if self._is_long else 0
+            number = (position - origin) // top if self._is_long else i64(0)
             if number != self._started_in:
                 self._find_starts(number)
             end = origin + (number + 1) * top
@@ -119,34 +119,40 @@ class Liveness:
             self._load(number, edges[number])
             self._filter.offer(window.passed)
         self._choose_segments()
-        self._segments.sort()
         contexts = circuit.contexts
         for level, is_reversed in enumerate(circuit.is_reversed):
-            segments = vec[i64](
-                [each for each in self._segments.items[: self._segments.size] if circuit.levels[each] == level]
-            )
-            earlier, window.archive = window.archive, Archive(count, window.top)
-            for turn in range(count if len(segments) else 0):
+            segments, slots = self._chosen_at(level)
+            budget.count_live_states(count * len(slots), self._culprit)
+            earlier = window.archive
+            window.open_archive(slots, count)
+            for turn in range(count if len(segments) else i64(0)):
                 number = turn if is_reversed else count - 1 - turn
                 self._load(number, edges[number])
                 if is_reversed:
                     window.add_mirrors()
                 for cell in range(contexts.offsets[level], contexts.offsets[level + 1]):
                     window.masks[contexts.cells[cell]] = earlier.mask(number, contexts.cells[cell])
-                self._run_and_keep(segments, number, turn > 0)
-                budget.count_live_states(window.archive.slots.size, self._culprit)
+                for segment in segments:
+                    circuit.run(segment, window, turn > 0)
+                window.archive.keep(number, window.masks)
                 if (turn + 1) % _WINDOWS_BETWEEN_INTERRUPTS == 0:
                     allow_interrupt()
 
-    def _run_and_keep(self, segments: vec[i64], number: i64, is_continued: bool) -> None:
-        bounds, window, masks = self._circuit.bounds, self._window, self._window.masks
+    def _chosen_at(self, level: i64) -> tuple[vec[i64], vec[i64]]:
+        """One automaton's segments, and their slots."""
+        circuit, bounds = self._circuit, self._circuit.bounds
+        segments = vec[i64](capacity=self._segments.size)
+        count: i64 = 0
+        for segment in self._segments.items[: self._segments.size]:
+            if circuit.levels[segment] == level:
+                segments = append(segments, segment)
+                count += bounds[segment + 1] - bounds[segment]
+        slots = vec[i64]([0] * count)
         for segment in segments:
             for slot in range(bounds[segment], bounds[segment + 1]):
-                masks[slot] >>= window.top  # the place that the two windows share
-            self._circuit.run(segment, window, is_continued)
-            for slot in range(bounds[segment], bounds[segment + 1]):
-                if masks[slot]:
-                    window.archive.keep(number, slot, masks[slot])
+                count -= 1
+                slots[count] = slot
+        return segments, slots
 
     def _load(self, number: i64, edges: list[int]) -> None:
         self._window.load(number)

@@ -12,6 +12,7 @@ from ruledsl.engine.sets import Buffer, Rows, SetTable, lower_bound
 from ruledsl.program.phases import Needs, Phase, SpanTest
 from ruledsl.program.program import Program
 
+_NEED_BITS: Final = 62  # sharing a bit only lets more scopes through
 _MOST_RULES: Final = 200  # with more, nearly every scope has what some rule needs
 
 
@@ -20,8 +21,11 @@ class NeedChecker:
     """What a scope offers is a set of bits, one for each need that something in it meets."""
 
     def __init__(self, phase: Phase, slow: list[int], program: Program, classes: SetTable) -> None:
-        self._by_test = vec[i64](phase.needs.by_test)
-        self._by_rule = vec[i64](sorted(set(phase.needs.by_rule)))
+        self._by_test = vec[i64]([0] * len(phase.tests))
+        for need, tests in enumerate(phase.needs.tests):
+            for test_id in tests:
+                self._by_test[test_id] |= _bits([need])
+        self._by_rule = vec[i64](sorted({_bits(needs) for needs in phase.needs.by_rule}))
         self.may_fail: bool = len(phase.rules) <= _MOST_RULES and 0 not in self._by_rule
         self._classes = classes
         self.any_token: i64 = 0  # all that tokens could offer
@@ -52,7 +56,7 @@ class NeedChecker:
             bits: i64 = 0
             for index in range(table.offsets[new], table.offsets[new + 1]):
                 member = table.member(index)
-                bits |= self._by_test[member] if member < len(self._by_test) else 0  # it also holds sets of conditions
+                bits |= self._by_test[member] if member < len(self._by_test) else i64(0)  # it also holds sets of conditions
             self._by_class = append(self._by_class, bits)
         by_class = self._by_class
         offered: i64 = 0
@@ -82,39 +86,56 @@ class NeedChecker:
 class RuleFilter:
     """Finds the likely rules from the tests that were passed, so that the others cost nothing."""
 
-    def __init__(self, needs: Needs, triggers: list[list[int]]) -> None:
+    def __init__(self, needs: Needs, test_count: i64) -> None:
         self.rules = Buffer()  # as `choose` last gave them
-        self._by_test = vec[i64](needs.by_test)
-        self._by_rule = vec[i64](needs.by_rule)
-        self._unconditional = vec[i64]([rule for rule, tests in enumerate(triggers) if not tests])
-        triggered: list[list[int]] = [[] for _ in needs.by_test]
-        for rule, tests in enumerate(triggers):
-            for test in tests:
-                triggered[test].append(rule)
-        self._by_trigger = Rows(triggered)
-        self._offered: i64 = 0
-        self._triggered = Buffer()
-        self._is_triggered = vec[bool]([False] * len(triggers))
+        self._by_rule = Rows(needs.by_rule)
+        self._by_test = _inverse(needs.tests, test_count)
+        self._by_rarest = _inverse([each[:1] for each in needs.by_rule], len(needs.tests))
+        self._unconditional = vec[i64]([rule for rule, each in enumerate(needs.by_rule) if not each])
+        self._met = Buffer()
+        self._is_met = vec[bool]([False] * len(needs.tests))
 
     def offer(self, tests: Buffer) -> None:
-        offsets, rules, is_triggered = self._by_trigger.offsets, self._by_trigger.cells, self._is_triggered
+        offsets, needs, is_met = self._by_test.offsets, self._by_test.cells, self._is_met
         for index in range(tests.size):
             test = tests.items[index]
-            self._offered |= self._by_test[test]
             for cell in range(offsets[test], offsets[test + 1]):
-                if not is_triggered[rules[cell]]:
-                    is_triggered[rules[cell]] = True
-                    self._triggered.push(rules[cell])
+                if not is_met[needs[cell]]:
+                    is_met[needs[cell]] = True
+                    self._met.push(needs[cell])
 
     def choose(self) -> Buffer:
         """The rules whose needs are met by what has been offered since the last time, in any order."""
+        offsets, rules, met = self._by_rarest.offsets, self._by_rarest.cells, self._met
         self.rules.size = 0
         for rule in self._unconditional:
             self.rules.push(rule)
-        while self._triggered.size:
-            rule = self._triggered.pop()
-            self._is_triggered[rule] = False
-            if self._by_rule[rule] & self._offered == self._by_rule[rule]:
-                self.rules.push(rule)
-        self._offered = 0
+        for index in range(met.size):
+            for cell in range(offsets[met.items[index]], offsets[met.items[index] + 1]):
+                if self._is_likely(rules[cell]):
+                    self.rules.push(rules[cell])
+        while met.size:
+            self._is_met[met.pop()] = False
         return self.rules
+
+    def _is_likely(self, rule: i64) -> bool:
+        offsets, needs = self._by_rule.offsets, self._by_rule.cells
+        cell = offsets[rule] + 1
+        while cell < offsets[rule + 1] and self._is_met[needs[cell]]:
+            cell += 1
+        return cell == offsets[rule + 1]
+
+
+def _bits(needs: list[int]) -> i64:
+    bits: i64 = 0
+    for need in needs:
+        bits |= i64(1) << (need % _NEED_BITS)
+    return bits
+
+
+def _inverse(rows: list[list[int]], count: i64) -> Rows:
+    inverse: list[list[int]] = [[] for _ in range(count)]
+    for index, row in enumerate(rows):
+        for cell in row:
+            inverse[cell].append(index)
+    return Rows(inverse)

@@ -15,13 +15,13 @@ from ruledsl.engine.match.filling import LatticeFiller
 from ruledsl.engine.match.liveness import Liveness
 from ruledsl.engine.match.needs import RuleFilter
 from ruledsl.engine.match.readings import NO_END, NO_TRAIL, NOTHING_WATCHED, Walker
-from ruledsl.engine.match.scopes import scopes_of
+from ruledsl.engine.match.scopes import Scopes
 from ruledsl.engine.match.spans import SpanTester
 from ruledsl.engine.match.words import SharedWords
 from ruledsl.engine.sets import RECORD, Buffer
 from ruledsl.engine.stage import StageRunner
 from ruledsl.limits import Limits
-from ruledsl.program.phases import Phase
+from ruledsl.program.phases import Needs, Phase
 from ruledsl.program.program import Program
 
 _MOST_KEPT_PLACES: Final = 2_000
@@ -38,6 +38,7 @@ class PhaseRunner(StageRunner):
         self.filler = LatticeFiller(phase, program, words or SharedWords(program), limits)
         starts = phase.automata[-1].starts
         self.rules = [ReadyRule(rule, phase.name, rank + n, starts[n], program) for n, rule in enumerate(phase.rules)]
+        self.scopes = Scopes(phase)
         self.mode: str = phase.mode
         self._circuit: Circuit | None = None
         self._walker: Walker | None = None  # its memory serves one document after another
@@ -52,14 +53,14 @@ class PhaseRunner(StageRunner):
         phase, lattice = self.phase, self.filler.new_lattice()
         if self._circuit is None:
             self._circuit = Circuit(phase)
-        triggers = [[] for _ in phase.automata[-1].starts] if tries_every_rule else phase.needs.triggers
-        liveness = Liveness(phase, self._circuit, lattice, RuleFilter(phase.needs, triggers))
+        needs = Needs([], [[] for _ in phase.automata[-1].starts]) if tries_every_rule else phase.needs
+        liveness = Liveness(phase, self._circuit, lattice, RuleFilter(needs, len(phase.tests)))
         return Walker(phase.automata[-1], liveness, lattice)
 
     def match(self, evaluator: Evaluator) -> Effects:
         effects = Effects(evaluator)
         scanner: Scanner | None = None
-        for first, last in scopes_of(self.phase, evaluator.document):
+        for first, last in self.scopes.of(evaluator.document):
             promise = self.filler.promise(evaluator.document, first, last)
             if promise >= 0:
                 if scanner is None:
@@ -68,6 +69,7 @@ class PhaseRunner(StageRunner):
                 scanner.add_scope(first, last, promise)
         if scanner is not None:
             scanner.scan()
+            scanner.walker.lattice.release()
             self._walker = scanner.walker if len(scanner.walker.lattice.edge_from) <= _MOST_KEPT_PLACES else None
         return effects
 
@@ -242,7 +244,8 @@ class Scanner:
     def _fire(self, rule: ReadyRule, first: i64, last: i64, trail: i64) -> None:
         started = 0.0 if self._observer is None else perf_counter()
         captures = self._captures(rule, trail)
-        self._perform(Match(rule, first, last, captures), started)
+        is_anonymous = rule.only_marks and self._observer is None
+        self._perform(rule.match.at(first, last) if is_anonymous else Match(rule, first, last, captures), started)
         if captures.has_twins():
             for other in captures.with_twins(self._budget, rule.name):
                 started = 0.0 if self._observer is None else perf_counter()

@@ -8,18 +8,18 @@ from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from ruledsl.engine.match.lattice import CLASS, FIRST, LAST, Lattice
-from ruledsl.engine.sets import EMPTY, Buffer, Records, lower_bound
-from ruledsl.program.phases import ASSERT, ASSERT_NOT, EDGE, TOKEN, Phase
+from ruledsl.engine.sets import EMPTY, Buffer, Records
+from ruledsl.program.phases import ASSERT, ASSERT_NOT, EDGE, TOKEN, AnyTest, Phase
 
 # Slots that hold the same mask in every window.
 NEVER: Final = 0
 ALWAYS: Final = 1
 
 # A test has these slots. The first three describe edges that do not overlap, so that one addition crosses them all.
-_HEADS: Final = 0  # the tokens at which they begin; also the tokens or positions that pass other tests
-_TAILS: Final = 1  # the tokens at which they end
-_BODIES: Final = 2  # all their tokens but the heads
-_STRAYS: Final = 3  # no mask, but a list of the edges that overlap those or leave the window
+HEADS: Final = 0  # the tokens at which they begin; also the tokens or positions that pass other tests
+TAILS: Final = 1  # the tokens at which they end
+BODIES: Final = 2  # all their tokens but the heads
+STRAYS: Final = 3  # no mask, but a list of the edges that overlap those or leave the window
 MIRRORED: Final = 4  # the same again, for automata that read from the right
 _SLOTS_A_TEST: Final = 8
 
@@ -36,38 +36,41 @@ def mirror(mask: i64, top: i64) -> i64:
     """The bits from 0 to `top` in the opposite order."""
     pieces = _MIRRORED_PIECES
     mirrored: i64 = 0
-    for shift in range(i64(0), 63, _PIECE_BITS):
+    for shift in range(i64(0), i64(63), _PIECE_BITS):
         mirrored = (mirrored << _PIECE_BITS) | pieces[(mask >> shift) & _PIECE_MASK]
     return mirrored >> (62 - top)
 
 
 @final
 class Archive:
-    """The masks of one automaton in all the windows of a long scope, but for the empty ones."""
+    """The masks of some slots in all the windows of a long scope."""
 
-    def __init__(self, window_count: i64, top: i64) -> None:
-        self.slots = Buffer()
-        self._masks = Buffer()
+    def __init__(self, slots: vec[i64], columns: vec[i64], window_count: i64, top: i64) -> None:
+        """`columns` has room for every slot, and may be shared with archives of other slots."""
+        self._slots = slots
+        self._columns = columns
+        self._masks = vec[i64]([0] * (window_count * len(slots)))
+        self._last = window_count - 1
         self._top = top
-        self._lows = vec[i64]([0] * window_count)
-        self._highs = vec[i64]([0] * window_count)
+        for column in range(len(slots)):
+            columns[slots[column]] = column
 
-    def keep(self, window: i64, slot: i64, mask: i64) -> None:
-        """A window at a time, by ascending slot."""
-        if self._highs[window] == 0:
-            self._lows[window] = self.slots.size
-        self.slots.push(slot)
-        self._masks.push(mask)
-        self._highs[window] = self.slots.size
+    def keep(self, window: i64, masks: vec[i64]) -> None:
+        """It leaves in each slot the bit of the place that the next window shares."""
+        kept, cell, top = self._masks, window * len(self._slots), self._top
+        for slot in self._slots:
+            kept[cell] = masks[slot]
+            masks[slot] >>= top
+            cell += 1
 
     def mask(self, window: i64, slot: i64) -> i64:
-        if slot == ALWAYS:
-            return (i64(2) << self._top) - 1
-        index = lower_bound(self.slots.items, self._lows[window], self._highs[window], slot)
-        return self._masks.items[index] if index < self._highs[window] and self.slots.items[index] == slot else 0
+        column = self._columns[slot]
+        if column < len(self._slots) and self._slots[column] == slot:
+            return self._masks[window * len(self._slots) + column]
+        return (i64(2) << self._top) - 1 if slot == ALWAYS else i64(0)
 
     def holds(self, slot: i64, place: i64, is_reversed: bool) -> bool:
-        window = min(place // self._top, len(self._lows) - 1)
+        window = min(place // self._top, self._last)
         offset = place - window * self._top
         return (self.mask(window, slot) >> (offset if is_reversed else self._top - offset)) & 1 != 0
 
@@ -81,7 +84,8 @@ class Window:
         self.masks = vec[i64]([0] * slot_count)
         self.masks[ALWAYS] = (i64(2) << self.top) - 1
         self.passed = Buffer()  # the tests that anything in it passes
-        self.archive = Archive(0, self.top)  # in which to look for the far ends of edges that leave the window
+        self._columns = vec[i64]([0] * slot_count)
+        self.archive = Archive(vec[i64](), self._columns, 0, self.top)  # has the far ends of edges that leave it
         self._lattice = lattice
         self._first: i64 = 0
         self._strays = Records()  # (first place, last place, next stray, nothing)
@@ -91,7 +95,12 @@ class Window:
         for automaton in [each for each in phase.automata if each.is_reversed]:
             for kind, argument in zip(automaton.kinds, automaton.arguments, strict=True):
                 if kind in (TOKEN, EDGE, ASSERT, ASSERT_NOT):
-                    self._mirrored_as[argument] = kind
+                    test = phase.tests[argument]
+                    for each in test.tests if isinstance(test, AnyTest) else (argument,):
+                        self._mirrored_as[each] = kind
+
+    def open_archive(self, slots: vec[i64], window_count: i64) -> None:
+        self.archive = Archive(slots, self._columns, window_count, self.top)
 
     def load(self, number: i64) -> None:
         """Take in the tokens and positions of the lattice's window with this number. Its edges must follow."""
@@ -112,17 +121,19 @@ class Window:
         masks, cells, classes = self.masks, self._lattice.edges.cells, self._lattice.classes
         first, last, edge_class = cells[edge + FIRST], cells[edge + LAST], cells[edge + CLASS]
         is_inside = self._first <= first and last <= self._first + self.top
-        head = i64(1) << (self.top + self._first - first) if is_inside else 0
-        tail = i64(2) << (self.top + self._first - last) if is_inside else 0
+        head: i64 = 0
+        tail: i64 = 0
+        if is_inside:
+            head, tail = i64(1) << (self.top + self._first - first), i64(2) << (self.top + self._first - last)
         tokens = 2 * head - tail
         for index in range(classes.offsets[edge_class], classes.offsets[edge_class + 1]):
             slot = self._pass(classes.member(index))
-            if is_inside and (masks[slot + _HEADS] | masks[slot + _BODIES]) & tokens == 0:
-                masks[slot + _HEADS] |= head
-                masks[slot + _TAILS] |= tail
-                masks[slot + _BODIES] |= tokens - head
-            elif not is_inside or masks[slot + _HEADS] & tokens != head or masks[slot + _TAILS] & tokens != tail:
-                masks[slot + _STRAYS] = 1 + self._strays.push(first, last, masks[slot + _STRAYS], 0)
+            if is_inside and (masks[slot + HEADS] | masks[slot + BODIES]) & tokens == 0:
+                masks[slot + HEADS] |= head
+                masks[slot + TAILS] |= tail
+                masks[slot + BODIES] |= tokens - head
+            elif not is_inside or masks[slot + HEADS] & tokens != head or masks[slot + TAILS] & tokens != tail:
+                masks[slot + STRAYS] = 1 + self._strays.push(first, last, masks[slot + STRAYS], 0)
 
     def add_mirrors(self) -> None:
         """Read from the right, a token has the bit of the place after it."""
@@ -131,24 +142,19 @@ class Window:
             kind = self._mirrored_as[self.passed.items[index]]
             slot = slot_of_test(self.passed.items[index])
             if kind == EDGE:
-                tails = masks[slot + _TAILS]
-                masks[slot + MIRRORED + _HEADS] = mirror(tails, top) << 1
-                masks[slot + MIRRORED + _TAILS] = mirror(masks[slot + _HEADS], top) << 1
-                masks[slot + MIRRORED + _BODIES] = mirror((masks[slot] | masks[slot + _BODIES]) ^ tails, top) << 1
-                masks[slot + MIRRORED + _STRAYS] = masks[slot + _STRAYS]
+                tails = masks[slot + TAILS]
+                masks[slot + MIRRORED + HEADS] = mirror(tails, top) << 1
+                masks[slot + MIRRORED + TAILS] = mirror(masks[slot + HEADS], top) << 1
+                masks[slot + MIRRORED + BODIES] = mirror((masks[slot] | masks[slot + BODIES]) ^ tails, top) << 1
+                masks[slot + MIRRORED + STRAYS] = masks[slot + STRAYS]
             elif kind:
                 masks[slot + MIRRORED] = mirror(masks[slot], top) << (1 if kind == TOKEN else 0)
 
-    def hop(self, source: i64, test: i64) -> i64:
-        """The places from which an edge that passes the test leads to one of the source's. Both are slots."""
-        masks = self.masks
-        reached = (((masks[source] << 1) & masks[test + _TAILS]) + masks[test + _BODIES]) & masks[test + _HEADS]
-        return reached | self._hop_strays(source, test) if masks[test + _STRAYS] else reached
-
-    def _hop_strays(self, source: i64, test: i64) -> i64:
+    def hop_strays(self, source: i64, test: i64) -> i64:
+        """The places from which a stray that passes the test leads to one of the source's. Both are slots."""
         cells, top, is_reversed = self._strays.cells, self.top, test & MIRRORED != 0
         reached: i64 = 0
-        stray = self.masks[test + _STRAYS] - 1
+        stray = self.masks[test + STRAYS] - 1
         while stray >= 0:
             first, last = cells[stray] - self._first, cells[stray + 1] - self._first
             near, far = last if is_reversed else top - first, first if is_reversed else top - last
@@ -183,6 +189,6 @@ class Window:
     def _pass(self, test: i64) -> i64:
         """Note that something passes it, and give its slot."""
         slot = slot_of_test(test)
-        if self.masks[slot] | self.masks[slot + _STRAYS] == 0:
+        if self.masks[slot] | self.masks[slot + STRAYS] == 0:
             self.passed.push(test)
         return slot

@@ -61,7 +61,7 @@ class _Conditions:
         document = tester.evaluator.document
         shape = document.tokens.lexicon.shapes[document.tokens.words[token]]
         for index, wanted in enumerate(self.shapes):
-            if shape & wanted:
+            if shape & i64(wanted):
                 known = self._classes.union(known, self._tests[index].classify(document.span(token, token + 1), tester))
         return known
 

@@ -15,7 +15,7 @@ from ruledsl.program.phases import ACCEPT, CLOSE, EDGE, LOOK, LOOK_NOT, OPEN, SP
 
 _POSITION_TESTS = (phases.AnchorTest, phases.InsideTest, phases.ContextTest)
 _TESTS_BY_KIND: dict[int, tuple[type, ...]] = {
-    TOKEN: (phases.LiteralTest, phases.ShapeTest, phases.RegexTest),
+    TOKEN: (*phases.SIMPLE_TOKEN_TESTS, phases.AnyTest),
     EDGE: (phases.SpanTest, phases.TextTest),
     phases.ASSERT: _POSITION_TESTS,
     phases.ASSERT_NOT: _POSITION_TESTS,

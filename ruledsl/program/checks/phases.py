@@ -21,9 +21,12 @@ def check_phase(phase: Phase, checker: Checker) -> None:
             _check_test(test, checker, 0)
     for rule in phase.rules:
         _check_rule(rule, checker)
-    need(len(phase.needs.by_test) == len(phase.tests), "the needs do not fit the tests")
-    need(len(phase.needs.by_rule) == len(phase.needs.triggers) == len(phase.rules), "the needs do not fit the rules")
-    need_indexes([test for tests in phase.needs.triggers for test in tests], phase.tests, "test")
+    need(len(phase.needs.by_rule) == len(phase.rules), "the needs do not fit the rules")
+    need_indexes([each for needs in phase.needs.by_rule for each in needs], phase.needs.tests, "need")
+    choices = [test.tests for test in phase.tests if isinstance(test, phases.AnyTest)]
+    need_indexes([test for tests in (*phase.needs.tests, *choices) for test in tests], phase.tests, "test")
+    is_simple = [isinstance(phase.tests[test], phases.SIMPLE_TOKEN_TESTS) for tests in choices for test in tests]
+    need(all(choices) and all(is_simple), "a choice is not one of token tests")
     need(phase.automata, "there is no automaton")
     *contexts, main = phase.automata
     marks = {n for n, test in enumerate(phase.tests) if isinstance(test, phases.ContextTest)} if contexts else set()
