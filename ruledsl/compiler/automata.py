@@ -9,10 +9,12 @@ from __future__ import annotations
 
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ruledsl.compiler import terms
 from ruledsl.compiler.terms import Term
 from ruledsl.program import phases
-from ruledsl.program.phases import AnyTest, Automaton, ContextTest, SpanTest, Test, TextTest
+from ruledsl.program.phases import AnyTest, Automaton, ContextTest, Phase, SpanTest, Test, TextTest
 
 
 class Tests:
@@ -41,6 +43,21 @@ def build_automata(patterns: list[Term]) -> tuple[list[Test], list[Automaton]]:
     return tests.tests, automata
 
 
+def with_choices_apart(phase: Phase) -> Phase:
+    """With a node for each test of an `AnyTest` in the rules' automaton, for reading rather than running."""
+    main = phase.automata[-1]
+    builder = _Builder(Tests(), False)
+    builder.automaton = apart = replace(
+        main, kinds=[*main.kinds], arguments=[*main.arguments], successors=[*main.successors], depths=[*main.depths]
+    )
+    for node, (kind, argument, then) in enumerate(zip(main.kinds, main.arguments, main.successors, strict=True)):
+        if kind == phases.TOKEN and isinstance(test := phase.tests[argument], AnyTest):
+            start = builder.choice([builder.node(phases.TOKEN, each, then) for each in test.tests])
+            for column in (apart.kinds, apart.arguments, apart.successors):
+                column[node] = column[start]
+    return replace(phase, automata=[*phase.automata[:-1], apart])
+
+
 class _Builder:
     def __init__(self, tests: Tests, is_reversed: bool) -> None:
         self.automaton = Automaton(is_reversed, [phases.ACCEPT], [0], [0], [0], [], [])
@@ -59,22 +76,18 @@ class _Builder:
         match term:
             case terms.Step():
                 kind = phases.EDGE if isinstance(term.test, SpanTest | TextTest) else phases.TOKEN
-                return self._node(kind, self._tests.id_of(term.test), then)
+                return self.node(kind, self._tests.id_of(term.test), then)
             case terms.Chain():
                 for item in term.items if self.automaton.is_reversed else reversed(term.items):
                     then = self._build(item, then, captures)
                 return then
             case terms.Either():
-                *items, last = self._choices(term)
-                start = self._build(last, then, captures)
-                for item in reversed(items):
-                    start = self._node(phases.SPLIT, self._build(item, then, captures), start)
-                return start
+                return self.choice([self._build(item, then, captures) for item in self._choices(term)])
             case terms.Loop():
                 return self._loop(term, then, captures)
             case terms.Capturing() if captures:
-                closing = self._node(phases.CLOSE, term.capture, then)
-                return self._node(phases.OPEN, term.capture, self._build(term.item, closing, captures))
+                closing = self.node(phases.CLOSE, term.capture, then)
+                return self.node(phases.OPEN, term.capture, self._build(term.item, closing, captures))
             case terms.Capturing():
                 return self._build(term.item, then, captures)
             case terms.Position():
@@ -82,14 +95,20 @@ class _Builder:
             case terms.Look():
                 return self._look(term, then)
 
+    def choice(self, starts: list[int]) -> int:
+        *others, start = starts
+        for other in reversed(others):
+            start = self.node(phases.SPLIT, other, start)
+        return start
+
     def _choices(self, term: terms.Either) -> list[Term]:
         """Neighbours that are each one token lead to the same place, so they can be one node."""
         choices: list[Term] = []
         for are_tokens, group in groupby(_flattened(term), _is_one_token):
             items = list(group)
             if are_tokens and len(items) > 1:
-                tests = {self._tests.id_of(item.test) for item in items if isinstance(item, terms.Step)}
-                items = [terms.step(AnyTest(tuple(sorted(tests))))]
+                tests = [self._tests.id_of(item.test) for item in items if isinstance(item, terms.Step)]
+                items = [terms.step(AnyTest(tuple(tests)))]
             choices += items
         return choices
 
@@ -100,7 +119,7 @@ class _Builder:
             start, required = (body, required - 1) if required else (split, 0)
         else:
             for _ in range(term.most - term.least):
-                start = self._node(phases.SPLIT, self._build(term.item, start, captures), then)
+                start = self.node(phases.SPLIT, self._build(term.item, start, captures), then)
         for _ in range(required):
             start = self._build(term.item, start, captures)
         return start
@@ -123,14 +142,14 @@ class _Builder:
             return self._assertion(self._contexts[term.item], term.is_negated, then)
         if term.item not in self._looks:
             self._looks[term.item] = self._build(term.item, phases.ACCEPT, False)
-        node = self._node(phases.LOOK_NOT if term.is_negated else phases.LOOK, self._looks[term.item], then)
+        node = self.node(phases.LOOK_NOT if term.is_negated else phases.LOOK, self._looks[term.item], then)
         self.automaton.depths[node] = _look_depth(term)
         return node
 
     def _assertion(self, test: int, is_negated: bool, then: int) -> int:
-        return self._node(phases.ASSERT_NOT if is_negated else phases.ASSERT, test, then)
+        return self.node(phases.ASSERT_NOT if is_negated else phases.ASSERT, test, then)
 
-    def _node(self, kind: int, argument: int, then: int) -> int:
+    def node(self, kind: int, argument: int, then: int) -> int:
         key = (kind, argument, then)
         if key not in self._nodes:
             self._nodes[key] = self._new_node(kind, argument, then)

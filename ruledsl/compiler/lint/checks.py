@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ruledsl.compiler.automata import with_choices_apart
 from ruledsl.compiler.context import Context
 from ruledsl.compiler.lint.competition import check_competition
 from ruledsl.compiler.lint.dead_rules import DeadRules
@@ -25,6 +26,7 @@ def lint(program: Program, trie: PhraseTrie, context: Context, own_files: set[st
     for declared in symbols.all_of(tree.Phase):
         if phase := compiled.get((declared.at.source.name, declared.full_name)):
             written = [rule for rule in declared.rules if rule.at not in symbols.disabled]
+            phase = with_choices_apart(phase)
             dead_rules.check(phase, written, own_files)
             if declared.at.source.name in own_files:
                 check_competition(phase, declared, written, report)

@@ -56,7 +56,9 @@ class NeedChecker:
             bits: i64 = 0
             for index in range(table.offsets[new], table.offsets[new + 1]):
                 member = table.member(index)
-                bits |= self._by_test[member] if member < len(self._by_test) else i64(0)  # it also holds sets of conditions
+                bits |= (
+                    self._by_test[member] if member < len(self._by_test) else i64(0)
+                )  # it also holds sets of conditions
             self._by_class = append(self._by_class, bits)
         by_class = self._by_class
         offered: i64 = 0
