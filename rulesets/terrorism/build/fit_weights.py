@@ -7,6 +7,7 @@ DATA holds dev/ (the training messages) and gtt/train.jsonl.gz. Run it again aft
 
 import argparse
 import csv
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -34,6 +35,13 @@ SLOTS = {
 FREEDOM = {"event": 0.1} | dict.fromkeys(SLOTS, 0.2)
 LEAST_COUNT = 5
 LEAST_WEIGHT = 0.02
+# The organisers made the keys of the first hundred messages, and each participating site those of the next 75. Each
+# has its own habits, which get weights of their own; only the organisers' are kept, as part of `always`.
+ORGANISERS = "site 0"
+
+
+def site_of(message: str) -> str:
+    return f"site {max(0, (int(message[-4:]) - 26) // 75)}"
 
 
 @dataclass
@@ -46,6 +54,7 @@ class Candidate:
 @dataclass
 class Event:
     type: str = ""
+    site: str = ""
     cues: set[str] = field(default_factory=set)
     candidates: dict[tuple[str, str], Candidate] = field(default_factory=dict)
     gold: LabelledTemplate | None = None
@@ -63,6 +72,8 @@ def events_in(result: ruledsl.Result) -> list[Event]:
                 _candidate(events[event], role, key).words = normalized(words)
             case "cue", [event, role, key, cue]:
                 _candidate(events[event], role, key).cues.add(cue.lower())
+    for each in events.values():
+        each.site = site_of(str(result.id))
     return list(events.values())
 
 
@@ -102,10 +113,10 @@ def examples(events: list[Event]) -> dict[str, list[tuple[set[str], bool]]]:
     """A fill is judged only in a real incident, since the rules multiply its chance by the event's."""
     found: dict[str, list[tuple[set[str], bool]]] = defaultdict(list)
     for event in events:
-        found["event"].append((event.cues, event.gold is not None))
+        found["event"].append((event.cues | {event.site}, event.gold is not None))
         for candidate in event.candidates.values():
             if event.gold is not None:
-                found[candidate.role].append((candidate.cues, is_right(candidate, event.gold)))
+                found[candidate.role].append((candidate.cues | {event.site}, is_right(candidate, event.gold)))
     return found
 
 
@@ -117,10 +128,11 @@ def weights(events: list[Event]) -> Iterator[tuple[str, str, float]]:
             [cues.intersection(kept) for cues, _ in rows]
         )
         model = LogisticRegression(C=FREEDOM[decision], max_iter=1000).fit(matrix, [label for _, label in rows])
-        yield decision, "always", round(float(model.intercept_[0]), 2)
-        for weight, cue in sorted(zip(model.coef_[0], kept, strict=True), reverse=True):
-            if abs(weight) >= LEAST_WEIGHT:
-                yield decision, cue, round(float(weight), 2)
+        fitted = dict(zip(kept, map(float, model.coef_[0]), strict=True))
+        yield decision, "always", round(float(model.intercept_[0]) + fitted.get(ORGANISERS, 0), 2)
+        for cue in sorted(fitted, key=lambda cue: -fitted[cue]):
+            if abs(fitted[cue]) >= LEAST_WEIGHT and not re.fullmatch(r"site \d+", cue):
+                yield decision, cue, round(fitted[cue], 2)
 
 
 def write(events: list[Event]) -> None:
