@@ -14,7 +14,7 @@ pytest.importorskip("sklearn")
 
 NAMES = ["Ana", "Mary", "Susan", "Laura", "Helen", "Alice", "Julia"]
 PLAIN = f"""
-gazetteer @Woman {{ {" ".join(f'"{name}"' for name in NAMES)} }}
+gazetteer @Woman {{ {", ".join(f'"{name}"' for name in NAMES)} }}
 phase people {{ rule woman: @Woman -> Person{{gender = "f"}} }}
 coref Person
 """

@@ -38,7 +38,7 @@ THRESHOLD = 0.5
 _PRUNING = 2e-4  # a split must lower the entropy of all pairs by so many bits
 _LEAST_GAIN = 3.0  # and by so many in sum
 # A far candidate is there only because it shares the anaphor's head, so distance would seem to speak for a link.
-_DISTANCES = ("sentences", "paragraphs", "mentions", "tokens", "commas", "verbs")
+_DISTANCES = ("sentences", "paragraphs")
 
 
 def pairs_of(choices: Sequence[Choice], matrix: Any, passes_pronouns: bool) -> tuple[list[int], list[bool]]:

@@ -19,7 +19,7 @@ from ruledsl.engine.coref.markables import (
 )
 
 _MOST_FOR_PRONOUN: Final = 12
-_MOST_FOLLOWING: Final = 2
+_MOST_FOLLOWING: Final = 3
 _MOST_OF_ONE_ENTITY: Final = 2
 _MOST_NAMESAKES: Final = 4
 _NAMESAKES_TRIED: Final = 12
@@ -134,7 +134,8 @@ class Candidates:
             return False
         if not discourse.has_all_phrases:
             return discourse.fits(anaphor, candidate)
-        if anaphor.person != candidate.person or trait_match("gender", anaphor, candidate) == CLASH:
+        gender = trait_match("gender", anaphor, candidate)
+        if anaphor.person != candidate.person or gender == CLASH:
             return False
         traits = candidate.mention.entity.traits
         is_guess = candidate.form == PROPER and "gender" not in traits
@@ -142,7 +143,7 @@ class Candidates:
             return False
         name = candidate.name
         is_guess = is_guess and name is not None and not name.is_acronym and not name.suffixes
-        if trait_match("animate", anaphor, candidate) == CLASH and not is_guess:
+        if trait_match("animate", anaphor, candidate) == CLASH and not is_guess and gender != SAME:
             return False
         return not discourse.is_barred(anaphor, candidate)
 
