@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from ruledsl.debugging.showing import visible
-from ruledsl.errors import LoadError, UsageError, cause_of
+from ruledsl.errors import UsageError
+from ruledsl.evaluate.coreference.resolvers import open_model, shipped_models
 from ruledsl.evaluate.sides import is_rules
 from ruledsl.learn.coref.printing import model_lines
 from ruledsl.loading import load
 from ruledsl.program.model_features import FEATURES
-from ruledsl.program.models import CorefModel, read_model
+from ruledsl.program.models import CorefModel
 from ruledsl.program.program import Coref
-from ruledsl.shipped import shipped_file
 
 
 @click.command("tree")
@@ -38,11 +38,5 @@ def _model(name: str) -> CorefModel:
         if not models:
             raise UsageError(f"{name} uses no learned model")
         return models[-1]
-    shipped = {file.stem: file for file in shipped_file("std/coref/models").glob("*.json")}
-    file = Path(name) if Path(name).is_file() else shipped.get(name.replace("-", "_"), Path(name))
-    try:
-        return read_model(file.read_text("utf-8-sig"))
-    except OSError as error:
-        raise LoadError(f"cannot read {name}: {cause_of(error)}") from None
-    except ValueError as error:
-        raise LoadError(f"cannot use {name} as a model: {error}") from None
+    shipped = None if Path(name).is_file() else shipped_models().get(name.replace("-", "_"))
+    return shipped or open_model(Path(name))

@@ -24,7 +24,7 @@ _RANKED_TOGETHER: list[list[AnaphorKind]] = [["pronoun"], ["name", "noun"]]
 _DRAFT_TREES = 30
 _TREES = 100
 # Below 0, since the metrics reward a link that is a little less likely than none.
-_RANKER_THRESHOLD = -0.4
+_RANKER_THRESHOLD = -0.7
 
 
 def blank_model(search: Search) -> CorefModel:
