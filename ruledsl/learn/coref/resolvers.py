@@ -75,7 +75,7 @@ class Training:
         self._task.progress(f"growing a tree on {counted(len(rows), 'pair')}")
         features = decision_tree.SOON_FEATURES if is_soon else decision_tree.NG_CARDIE_FEATURES
         tree = decision_tree.fit_tree(matrix[rows], labels, features, self._words, self._task.seed, not is_soon)
-        labelled = {each.kind for each in self._choices.all}
+        labelled = {each.kind for each in self._choices.all if each.answer.is_link}
         kinds = [kind for kind in get_args(AnaphorKind) if kind in labelled]
         return CorefModel(MODEL_FORMAT, self._search, [Forest(kinds, decision_tree.THRESHOLD, [tree])])
 
