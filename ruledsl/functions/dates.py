@@ -1,10 +1,11 @@
 """Functions of dates. A date is ISO text, which sorts and compares as dates do: 2024-03-05, 2024-03 or 2024."""
 
+import re
 from functools import lru_cache
 
 from ruledsl.functions.periods import DAY, MONTH, UNITS, YEAR, Period, period
 from ruledsl.functions.registry import builtin, whole
-from ruledsl.functions.written_dates import LEANINGS, ORDERS, WEEKDAYS, Setting, month_number, read_date
+from ruledsl.functions.written_dates import LEANINGS, MONTH_NAMES, ORDERS, WEEKDAYS, Setting, month_number, read_date
 from ruledsl.text.folding import number_value
 
 OPTIONS = (*ORDERS, *LEANINGS)
@@ -91,6 +92,31 @@ def day(text: str) -> int | None:
 def weekday(text: str) -> str | None:
     found = _as_precise_as(DAY, read_date(text))
     return WEEKDAYS[found.first_day.weekday()].capitalize() if found else None
+
+
+@builtin("format_date", "text", "text")
+def format_date(text: str, layout: str) -> str | None:
+    """Not strftime, whose names follow the locale and whose codes differ between systems."""
+    found = read_date(text)
+    if found is None:
+        return None
+    parts = _written_parts(found)
+    try:
+        return re.sub("%-?.?", lambda code: parts[code[0]], layout)
+    except KeyError:
+        return None
+
+
+def _written_parts(found: Period) -> dict[str, str]:
+    first = found.first_day
+    parts = {"%%": "%", "%Y": f"{first.year:04}", "%y": f"{first.year % 100:02}"}
+    if found.precision >= MONTH:
+        name = MONTH_NAMES.split()[first.month - 1].capitalize()
+        parts |= {"%m": f"{first.month:02}", "%-m": str(first.month), "%B": name, "%b": name[:3]}
+    if found.precision >= DAY:
+        name = WEEKDAYS[first.weekday()].capitalize()
+        parts |= {"%d": f"{first.day:02}", "%-d": str(first.day), "%A": name, "%a": name[:3]}
+    return parts
 
 
 def _as_precise_as(precision: int, found: Period | None) -> Period | None:

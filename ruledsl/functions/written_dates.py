@@ -21,8 +21,8 @@ LEANINGS = ("past", "future")
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 LONGEST_DATE = 120
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {form: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for form in (name, name[:3])} | {"sept": 9}
+MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {form: n for n, name in enumerate(MONTH_NAMES.split(), 1) for form in (name, name[:3])} | {"sept": 9}
 _WEEKDAYS = {form: n for n, name in enumerate(WEEKDAYS) for form in (name, name[:3])}
 _WEEKDAYS |= {"tues": 1, "weds": 2, "thur": 3, "thurs": 3}
 _NAMED_DAYS = {
