@@ -16,7 +16,9 @@ from ruledsl.learn.base import Base
 from ruledsl.ruleset import Ruleset
 
 # By name, the module whose `Learner` class is the method. Each is imported only when it is asked for.
-METHODS = {"coref": "ruledsl.learn.coref.learner"}
+METHODS = {
+    "coref": "ruledsl.learn.coref.learner",
+}
 
 
 class Task(msgspec.Struct, frozen=True):

@@ -1,0 +1,93 @@
+"""Takes a training document through the engine, and keeps what learned patterns can test."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from ruledsl.engine.document import Document
+from ruledsl.engine.tags import Tags
+from ruledsl.learn.conditions import Extent, Numbers
+from ruledsl.learn.methods import Example
+from ruledsl.learn.names import Names
+from ruledsl.ruleset import Ruleset
+from ruledsl.text.lexicon import Lexicon
+
+
+class Passage:
+    """Its extents count tokens from its own start."""
+
+    def __init__(self, example: Example, document: Document, reader: PassageReader) -> None:
+        tokens, text = document.tokens, document.text
+        self.example = example
+        self.text = text
+        self.count: int = tokens.count
+        self.starts, self.ends, self.gaps = (
+            np.array(list(it), np.int64) for it in (tokens.starts, tokens.ends, tokens.gaps)
+        )
+        self.words: Numbers = np.array(
+            [reader.lexicon.word_at(text, *each) for each in zip(tokens.starts, tokens.ends, strict=True)], np.int64
+        )
+        self.classes = _classes(document, reader.names)  # by their source
+        self.fields: dict[str, list[Extent]] = {}
+        self.optional: dict[str, list[Extent]] = {}
+        self._tokens, self._sentences = tokens, document.sentences
+        self._tags = None if document.tags is None else reader.tags
+
+    @cached_property
+    def tagged(self) -> dict[str, list[str]]:
+        """The `pos` and `lemma` of each token. Empty if the rules take those from their caller."""
+        tags, tokens, sentences = self._tags, self._tokens, self._sentences
+        if tags is None:
+            return {}
+        return {
+            name: [tags.feature(name, tokens, sentences, token, token + 1) or "" for token in range(self.count)]
+            for name in ("pos", "lemma")
+        }
+
+    def extent_of(self, start: int, end: int) -> Extent:
+        """The tokens that these characters touch."""
+        return int(np.searchsorted(self.ends, start, "right")), int(np.searchsorted(self.starts, end))
+
+
+class PassageReader:
+    """Reads each example once, however many folds it is in."""
+
+    def __init__(self, rules: Ruleset, names: Names) -> None:
+        self.rules = rules
+        self.names = names
+        self.lexicon = Lexicon()
+        self.tags = Tags()
+        self._read: dict[int, Passage] = {}
+
+    def read(self, example: Example) -> Passage:
+        if id(example) not in self._read:
+            with self.rules.running(example.document) as (runner, arguments):
+                evaluator = runner.open(*arguments)
+                for stage in runner.stages:
+                    stage.run(evaluator)
+                passage = self._read[id(example)] = Passage(example, evaluator.document, self)
+            for span in example.gold.spans or ():
+                first, last = passage.extent_of(span.start, span.end)
+                if first < last:
+                    (passage.optional if span.is_optional else passage.fields).setdefault(span.type, []).append(
+                        (first, last)
+                    )
+        return self._read[id(example)]
+
+
+def _classes(document: Document, names: Names) -> dict[str, list[Extent]]:
+    classes: defaultdict[str, set[Extent]] = defaultdict(set)
+    for number, name in enumerate(document.types.names):
+        if name in names.base_types:
+            classes[names.base_types[name]].update(document.positions_of(number).extents())
+    lists = [each.name.removeprefix("@") for each in document.program.gazetteers]
+    usable = {number: f"@{name}" for number, name in enumerate(lists) if name in names.lists and lists.count(name) == 1}
+    document.lists.refresh()
+    for found in document.lists.found:
+        for first, last, number in zip(found.hits.firsts, found.hits.lasts, found.hits.lists, strict=True):
+            if number in usable:
+                classes[usable[number]].add((first, last))
+    return {source: sorted(extents) for source, extents in classes.items() if extents}
