@@ -24,6 +24,7 @@ from ruledsl.evaluate.gold import read_gold
 from ruledsl.evaluate.labels import LabelledTemplate
 
 FOLDER = Path(__file__).parent.parent
+RULES = FOLDER / "build" / "training.rules"
 SLOTS = {
     "perpetrator": "perp_individual_id",
     "organization": "perp_organization_id",
@@ -148,7 +149,7 @@ def main() -> None:
     golds = {each.id: each.templates or [] for each in read_gold(data / "gtt" / "train.jsonl.gz")}
     messages = [each.as_document() for each in read_gold(data / "dev")]
     events: list[Event] = []
-    for result in ruledsl.compile_file(FOLDER / "event_cues.rules").extract_many(messages):
+    for result in ruledsl.compile_file(RULES).extract_many(messages):
         found = events_in(result)
         align(found, golds[result.id])
         events += found
