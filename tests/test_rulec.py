@@ -51,6 +51,7 @@ infer {
   drop T :- T: Payment{sums = 7}.
 }
 merge Payment on by within 2 sentences
+merge Payment unless lonely by probability { "same by" = 2  lonely = -1 }
 test "a payment" { text "Ana pays 2 aspirin." expect Payment{by = Party{name = "Ana"}} }
 """
 TEXT = "a@b.c writes (no A1! now). Ana Ruiz paid 2 asprin, 3 aspirin and met Bo. She pays 7 aspirin for A1."

@@ -11,11 +11,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from ruledsl.collector import collector_paused
-from ruledsl.compiler.context import Context, TooLargeError, place_of
+from ruledsl.compiler.context import Context, TooLargeError
 from ruledsl.compiler.coref import compile_coref
 from ruledsl.compiler.features import ANY_FEATURE
 from ruledsl.compiler.forms import compile_form
 from ruledsl.compiler.lint.checks import lint
+from ruledsl.compiler.merges import compile_merge
 from ruledsl.compiler.modules import Modules, is_prelude
 from ruledsl.compiler.patterns import PatternCompiler
 from ruledsl.compiler.phases import compile_phase
@@ -27,7 +28,7 @@ from ruledsl.diagnostics import Diagnostic, Location, Report, Source
 from ruledsl.errors import CompileError
 from ruledsl.limits import Limits
 from ruledsl.program.phases import AddEntry, Phase
-from ruledsl.program.program import Gazetteer, Merge, Program, Stage
+from ruledsl.program.program import Gazetteer, Program, Stage
 from ruledsl.syntax import tree
 from ruledsl.text.folding import fold
 from ruledsl.text.phrases import PhraseTrie
@@ -128,11 +129,8 @@ def _compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
             return phase
         case tree.Infer():
             return compile_infer(statement, context)
-        case tree.Merge() if (template := context.templates.require(statement.name)) is not None:
-            on = [context.templates.slot_index(template, name) or 0 for name in statement.on]
-            return Merge(
-                place_of(statement.at), template, on, int(statement.within.value) if statement.within else None
-            )
+        case tree.Merge():
+            return compile_merge(statement, context)
     return None
 
 

@@ -13,9 +13,10 @@ from ruledsl.shipped import SHIPPED, shipped_names
 from ruledsl.syntax import tree
 from ruledsl.syntax.parser import parse
 
-# Every ruleset has the first, and one with `coref` the second. Its own names hide theirs.
+# Every ruleset has the first; the others come with `coref` and `merge ... by probability`. Its own names hide theirs.
 SENTENCE_PRELUDE = SHIPPED + "prelude/sentences.rules"
 COREF_PRELUDE = SHIPPED + "prelude/coref.rules"
+MERGE_PRELUDE = SHIPPED + "prelude/merge.rules"
 
 
 class Modules:
@@ -49,6 +50,7 @@ class Modules:
             for each in statements
         ]
         preludes = [SENTENCE_PRELUDE, *[COREF_PRELUDE] * any(isinstance(each, tree.Coref) for each in statements)]
+        preludes += [MERGE_PRELUDE] * any(isinstance(each, tree.Merge) and each.method for each in statements)
         return [each for name in preludes for each in self._parsed(self._store.source(name))] + statements
 
     def _gates(self, main: str) -> dict[str, tuple[tree.Name, ...]]:
@@ -116,7 +118,7 @@ def read_named(store: SourceStore, name: str, at: Location, report: Report) -> S
 
 
 def is_prelude(source: Source) -> bool:
-    return source.name in (SENTENCE_PRELUDE, COREF_PRELUDE)
+    return source.name in (SENTENCE_PRELUDE, COREF_PRELUDE, MERGE_PRELUDE)
 
 
 def first_here(at: Location) -> Label:

@@ -19,13 +19,18 @@ class Relations:
         self._report = report
         self._ids: dict[str, tuple[int, Location]] = {}
         self._asserted: set[str] = set()
+        self._concluded_before: dict[Location, set[str]] = {}  # by merge
+        concluded: set[str] = set()
         self._hidden = {name.text for each in statements if isinstance(each, tree.Hidden) for name in each.names}
         for statement in statements:
             if isinstance(statement, tree.Facts):
                 self._asserted.add(statement.name.text)
                 if table := read_facts(statement.file, store, report):
                     self._add_background(statement.name, *table)
+            elif isinstance(statement, tree.Merge):
+                self._concluded_before[statement.at] = concluded.copy()
             for call in _assertions(statement):
+                concluded.add(call.name.text)
                 self._asserted.add(call.name.text)
                 self.id_of(call.name, len(call.arguments))
             for clause in statement.clauses if isinstance(statement, tree.Infer) else []:
@@ -50,12 +55,28 @@ class Relations:
 
     def read(self, call: tree.Call) -> int:
         """The id of a relation that a goal or test looks at."""
-        name = call.name
+        self._warn_if_unknown(call.name)
+        return self.id_of(call.name, len(call.arguments))
+
+    def read_by_merge(self, name: tree.Name, merge: tree.Merge) -> int:
+        """The id of a relation over one template or two."""
+        self._warn_if_unknown(name)
+        relation, first = self._ids.get(name.text) or (self.id_of(name, 2), name.at)
+        arity = self.relations[relation].arity
+        if arity not in (1, 2):
+            message = f"`{name.text}` has {arguments(arity)}, but `merge` reads facts about one template or two"
+            help = "derive a relation that holds only the templates"
+            self._report.error("wrong-arity", message, name.at, help, Label(first, f"{arguments(arity)} here"))
+        elif name.text in self._asserted and name.text not in self._concluded_before[merge.at]:
+            help = "stages run in order: put the clauses that derive it above the `merge`"
+            self._report.warning("unknown-relation", f"nothing asserts `{name.text}` before this merge", name.at, help)
+        return relation
+
+    def _warn_if_unknown(self, name: tree.Name) -> None:
         if name.text not in self._asserted:
             near = nearest(name.text, self._asserted)
             help = f"did you mean `{near}`?" if near else "assert it in a rule or a clause, or load it with `facts`"
             self._report.warning("unknown-relation", f"nothing asserts `{name.text}`", name.at, help, fix=near)
-        return self.id_of(name, len(call.arguments))
 
     def _add_background(self, name: tree.Name, arity: int, facts: list[tuple[Scalar, ...]]) -> None:
         self.relations[self.id_of(name, arity)].background.extend(facts)

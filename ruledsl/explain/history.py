@@ -15,7 +15,9 @@ from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.match.actions import Match, entry_of
 from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.runner import Runner
+from ruledsl.engine.templates.merge import MergeRunner
 from ruledsl.engine.values import Fact, Origin, Span, Template
+from ruledsl.explain.merge_odds import MergeOdds, run_with_odds
 from ruledsl.explain.replay import Replay
 from ruledsl.explain.solutions import Solutions, slots_of
 from ruledsl.program.phases import AddEntry, Link, Remove, SpanTest
@@ -62,6 +64,8 @@ class History:
         self.link_details: dict[int, str] = {}  # how a sieve chose, by the link's index
         self.first_slots: dict[Template, list[list[object]]] = {}  # of every template, as it was made
         self.merged: dict[Template, list[tuple[Template, int]]] = {}  # what was folded into each, by which stage
+        self.merge_facts: dict[tuple[Template, int], list[Fact]] = {}  # of `where`, by what was folded and the stage
+        self.merge_odds: dict[int, MergeOdds] = {}  # by stage
         self.solutions = Solutions(evaluator, self.first_slots)
         self._runner = runner
         self._linking: list[tuple[Span, Span, Match]] = []  # of the phase that is running
@@ -78,14 +82,27 @@ class History:
                 self.solutions.run(stage, index)
             elif isinstance(stage, CorefRunner):
                 self._run_coref(stage, index)
-            else:
-                stage.run(self.evaluator)
+            elif isinstance(stage, MergeRunner):
+                self._run_merge(stage, index)
             self.link_stages += [index] * (len(document.entities.links) - len(self.link_stages))
             for template in document.templates:
                 self.first_slots.setdefault(template, slots_of(template))
             for template in standing:
                 if template.merged_into is not None:
                     self.merged.setdefault(template.merged_into, []).append((template, index))
+
+    def _run_merge(self, runner: MergeRunner, index: int) -> None:
+        facts = [
+            (fact, [each.survivor() for each in fact.values if isinstance(each, Template)])
+            for fact in self.document.facts
+            if fact.relation in runner.stage.where
+        ]
+        if odds := run_with_odds(runner, self.document):
+            self.merge_odds[index] = odds
+        for fact, templates in facts:
+            if len({each.survivor() for each in templates}) == 1:
+                later = max(reversed(templates), key=Template.start)
+                self.merge_facts.setdefault((later, index), []).append(fact)
 
     def _run_coref(self, stage: CorefRunner, index: int) -> None:
         document = self.document

@@ -4,29 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ruledsl.engine.stage import StageRunner
+from ruledsl.engine.templates.conditions import Conditions
 from ruledsl.engine.templates.filling import blank_template
+from ruledsl.engine.templates.merge import MOST_WEIGHED, MergeRunner
 from ruledsl.engine.templates.slots import held_values, place_of
 from ruledsl.engine.templates.unify import Unifier
 from ruledsl.engine.values import Template
 from ruledsl.explain.data import Miss, Reason, WhyNot
+from ruledsl.explain.merge_odds import run_with_odds
 from ruledsl.explain.question import Question
 from ruledsl.explain.written import lines_of
-from ruledsl.program.program import Merge
 
 _MOST_COMPARED = 20
 _NO_OBSTACLE = 1_000
 
 
 class MergeMisses:
-    def __init__(self, question: Question, runner: StageRunner, stage: int, merge: Merge) -> None:
+    def __init__(self, question: Question, runner: MergeRunner, stage: int) -> None:
         self._question = question
         self._words = question.words
-        self._merge = merge
+        self._merge = merge = runner.stage
         self._source = lines_of(question.written.stages[stage])
         document = question.words.document
         self._templates = [each for each in document.live_templates() if each.type_id == merge.template]
-        runner.run(question.words.evaluator)
+        self._conditions = Conditions(merge, document)
+        self._odds = run_with_odds(runner, document)
 
     def answer(self) -> WhyNot:
         words, most, touches = self._words, self._question.most, self._question.region.touches
@@ -58,9 +60,15 @@ class MergeMisses:
     def _miss(self, obstacles: list[str], earlier: Template, later: Template) -> Miss:
         words = self._words
         says = f"{words.template(later)} stays apart from {words.template(earlier)}"
-        hints = obstacles or ["they agree only since other merges changed them: a second `merge` would join them"]
+        hints = obstacles or self._other_causes(earlier, later)
         nearness = _NO_OBSTACLE - len(obstacles)
         return Miss(self._question.id, "merge", nearness, says, words.excerpt(place_of(later)), hints=hints)
+
+    def _other_causes(self, earlier: Template, later: Template) -> list[str]:
+        if self._odds is None:
+            return ["they agree only since other merges changed them: a second `merge` would join them"]
+        unweighed = f"they were not weighed: a template is, against the {MOST_WEIGHED} nearest that it may join"
+        return self._odds.against_merging(earlier, later, self._words) or [unweighed]
 
     def _obstacles(self, earlier: Template, later: Template) -> Iterator[str]:
         words, merge, document = self._words, self._merge, self._words.document
@@ -84,6 +92,18 @@ class MergeMisses:
         ]
         if merge.within is not None and gaps and (gap := min(gaps)) > merge.within:
             yield f"they lie {gap} sentence{'s' * (gap != 1)} apart, and the merge is `within {merge.within}`"
+        yield from self._facts_against(earlier, later)
+
+    def _facts_against(self, earlier: Template, later: Template) -> Iterator[str]:
+        conditions = self._conditions
+        for word, relations in (("where", conditions.where), ("unless", conditions.unless)):
+            for related in relations:
+                if related.is_of_pairs:
+                    holds, subject = earlier in related.survivors_with(later), "the two"
+                else:
+                    holds, subject = later in related.partners, "the later"
+                if holds == (word == "unless"):
+                    yield f"the merge is `{word} {related.name}`, which {'holds' if holds else 'fails'} for {subject}"
 
     def _only(self, template: Template, index: int) -> Template:
         stand_in = blank_template(self._words.document, template.type_id, template.origin, False)

@@ -122,7 +122,13 @@ class Reasons:
     def _merge(self, folded: Template, stage: int, because: Callable[[], Iterable[Step]]) -> Step:
         says = f"merged with {self._words.template(folded)}"
         source = lines_of(self._written.stages[stage])
-        return Step(Reason("merge", says, self._words.excerpt(place_of(folded)), source), None, because)
+        reason = Reason("merge", says, self._words.excerpt(place_of(folded)), source)
+        return Step(reason, None, lambda: [*self._grounds_of_merge(folded, stage), *because()])
+
+    def _grounds_of_merge(self, folded: Template, stage: int) -> Iterator[Step]:
+        if odds := self._history.merge_odds.get(stage):
+            yield from (Step(Reason("odds", says)) for says in odds.for_merging(folded, self._words))
+        yield from map(self.fact, self._history.merge_facts.get((folded, stage), []))
 
     def _supplier(self, template: Template, index: int, value: object) -> list[Step]:
         """The way by which a value came into a slot. Empty if it was not by way of this template."""

@@ -11,6 +11,7 @@ from ruledsl.documents import Document
 from ruledsl.engine.coref.resolver import CorefRunner
 from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.match.phase import PhaseRunner
+from ruledsl.engine.templates.merge import MergeRunner
 from ruledsl.errors import UsageError
 from ruledsl.explain.clause_misses import ClauseMisses
 from ruledsl.explain.data import WhyNot
@@ -84,7 +85,8 @@ def _answer(
         if isinstance(subject, Coref):
             return LinkMisses(question, target.stage, subject).answer()
         if isinstance(subject, Merge):
-            return MergeMisses(question, stage, target.stage, subject).answer()
+            assert isinstance(stage, MergeRunner)
+            return MergeMisses(question, stage, target.stage).answer()
         if isinstance(subject, Clause):
             assert isinstance(stage, InferRunner)
             return ClauseMisses(question, stage, target.stage, subject).answer()

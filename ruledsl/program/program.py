@@ -71,11 +71,22 @@ class TemplateType(Node, frozen=True):
     slots: list[Slot]
 
 
+class MergeModel(Node, frozen=True):
+    """The weights of `merge ... by probability`, as log odds."""
+
+    cues: dict[str, float]  # every built-in one
+    relations: dict[Index, float]
+    determiners: dict[str, str]  # by caseless key, the cue that each shows
+
+
 class Merge(Node, frozen=True):
     place: Place
     template: Index
     on: list[Index]
     within: Index | None
+    where: list[Index] = []  # relations over one template or two
+    unless: list[Index] = []
+    model: MergeModel | None = None
 
 
 Sieve: TypeAlias = Literal[

@@ -13,8 +13,9 @@ from ruledsl.program.checks.expressions import Checker, FaultError, need, need_f
 from ruledsl.program.checks.forms import check_form
 from ruledsl.program.checks.phases import check_phase
 from ruledsl.program.clauses import Infer
+from ruledsl.program.merge_cues import FORMS, GREATEST_WEIGHT, default_weights
 from ruledsl.program.phases import Phase
-from ruledsl.program.program import Coref, Expected, Program, Slot, Stage
+from ruledsl.program.program import Coref, Expected, Merge, Program, Slot, Stage
 from ruledsl.program.rulec import damaged
 from ruledsl.text.phrases import PhraseTrie
 
@@ -82,5 +83,18 @@ def _check_stage(stage: Stage, checker: Checker) -> None:
             for clause in stratum:
                 check_clause(clause, checker)
     else:
-        need_indexes([stage.template], program.templates, "template")
-        need_indexes(stage.on, program.templates[stage.template].slots, "slot")
+        _check_merge(stage, program)
+
+
+def _check_merge(stage: Merge, program: Program) -> None:
+    need_indexes([stage.template], program.templates, "template")
+    template, model = program.templates[stage.template], stage.model
+    need_indexes(stage.on, template.slots, "slot")
+    relations = [*stage.where, *stage.unless, *(model.relations if model else [])]
+    need_indexes(relations, program.relations, "relation")
+    need(all(program.relations[each].arity in (1, 2) for each in relations), "a relation has the wrong arity")
+    if model:
+        need(model.cues.keys() == default_weights(template).keys(), "the cues are not those of the template")
+        need(all(cue in FORMS for cue in model.determiners.values()), "a determiner shows an unknown cue")
+        weights = [*model.cues.values(), *model.relations.values()]
+        need(all(abs(weight) <= GREATEST_WEIGHT for weight in weights), "a weight is too large")

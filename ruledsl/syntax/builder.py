@@ -220,8 +220,25 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
             self.report.error("bad-number", "a number of sentences must be whole", count.at, "remove the fraction")
         return Number(count.at, min(int(count.value), 2**31 - 1))
 
-    def merge(self, name: Name, on: list[Name] | None, within: Number | None) -> tree.Merge:
-        return tree.Merge(name.at, name, on or [], within)
+    def merge(
+        self,
+        name: Name,
+        on: list[Name] | None,
+        within: Number | None,
+        where: list[Name] | None,
+        unless: list[Name] | None,
+        method: tree.MergeMethod | None,
+    ) -> tree.Merge:
+        return tree.Merge(name.at, name, on or [], within, where or [], unless or [], method)
+
+    def merge_method(self, name: Name, weights: list[tree.Weight] | None) -> tree.MergeMethod:
+        return tree.MergeMethod(name.at, name, weights or [])
+
+    def weights(self, *weights: tree.Weight) -> list[tree.Weight]:
+        return list(weights)
+
+    def weight(self, cue: String | Name, value: Expression) -> tree.Weight:
+        return tree.Weight(cue.at, cue, value)
 
     def infer(self, keyword: Token, *clauses: tree.Clause) -> tree.Infer:
         return tree.Infer(self._at(keyword), list(clauses))

@@ -436,10 +436,23 @@ class ExtendCoref(Node):
     options: list[CorefOption]
 
 
+class Weight(Node):
+    cue: String | Name  # a built-in cue, or a relation
+    value: Expression
+
+
+class MergeMethod(Node):
+    name: Name
+    weights: list[Weight]
+
+
 class Merge(Node):
     name: Name
     on: list[Name]
     within: Number | None
+    where: list[Name]
+    unless: list[Name]
+    method: MergeMethod | None
 
 
 class Drop(Node):

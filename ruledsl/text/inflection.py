@@ -13,7 +13,10 @@ def other_forms(word: str) -> list[str]:
     if not (word.isalpha() and unaccented(word).isascii()):
         return []
     english = import_module("lemminflect")
-    forms = _spellings(english.getAllInflections(word)) - {word}
+    known = english.getAllInflections(word)
+    forms = _spellings(known) - {word}
+    if not forms and set(known) == {"JJ"}:  # an adjective without degrees is often a noun too: "subversives"
+        forms = _spellings(english.getAllInflectionsOOV(word, "NOUN")) - {word}
     if not forms:
         lemmas = _spellings(english.getAllLemmas(word))
         for lemma in lemmas:

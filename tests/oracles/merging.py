@@ -1,5 +1,7 @@
 """`merge` by comparing each template with every earlier one. A value is text, a set (`many`) or a dict (nested)."""
 
+from itertools import combinations
+from math import prod
 from typing import NamedTuple
 
 BROADER = {"BOMBING": "ATTACK", "ARSON": "ATTACK", "CARBOMB": "BOMBING"}
@@ -58,3 +60,42 @@ def unified(ours, theirs):
 
 def is_kind_of(value, other):
     return value == other or (value in BROADER and is_kind_of(BROADER[value], other))
+
+
+def merge_by_facts(events, within, may_join):
+    """The groups, as lists of numbers. `may_join(group, number)` stands for `where` and `unless`."""
+    kept = []
+    for number, event in enumerate(events):
+        for index in reversed(range(len(kept))):
+            group, earlier = kept[index]
+            if may_join(group, number) and (slots := merged_slots(earlier, event, (), within)) is not None:
+                del kept[index]
+                kept.append(([*group, number], Event(earlier.sentences + event.sentences, slots)))
+                break
+        else:
+            kept.append(([number], event))
+    return sorted(group for group, _ in kept)
+
+
+def partitions(items):
+    if not items:
+        yield []
+        return
+    for rest in partitions(items[1:]):
+        yield [[items[0]], *rest]
+        for index, group in enumerate(rest):
+            yield [[items[0], *group], *rest[:index], *rest[index + 1 :]]
+
+
+def distribution(count, probability_of):
+    """Kehler's evidential model, as he gives it. `probability_of(earlier, later)` is 0 for an impossible pair."""
+    products = {}
+    for groups in partitions(list(range(count))):
+        joined = {pair for group in groups for pair in combinations(group, 2)}
+        factors = [
+            probability_of(*pair) if pair in joined else 1 - probability_of(*pair)
+            for pair in combinations(range(count), 2)
+        ]
+        products[tuple(sorted(map(tuple, groups)))] = prod(factors)
+    total = sum(products.values())
+    return {groups: product / total for groups, product in products.items() if product}

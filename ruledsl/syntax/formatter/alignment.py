@@ -50,7 +50,7 @@ def _keyword(line: Line) -> Piece:
 
 def _after_name(line: Line) -> int | None:
     keyword = _keyword(line).symbol
-    is_equation = keyword == "_DEFINE" or line.pieces[0].item == "form_slot"
+    is_equation = keyword == "_DEFINE" or line.pieces[0].item in ("form_slot", "weight")
     for index in range(1, len(line.pieces)):
         piece, before = line.pieces[index], line.pieces[index - 1]
         if before.symbol == _AFTER_NAME.get(keyword) or (is_equation and piece.symbol == "EQUAL"):

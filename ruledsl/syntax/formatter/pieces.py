@@ -10,8 +10,8 @@ from ruledsl.syntax.recogniser import END, Frame
 
 COMMENT = "COMMENT"
 _COMMENT = re.compile(r"#.*")
-_BLOCKS = ("rules", "slots", "form", "entries", "infer", "test", "coref_options")
-_ITEMS = ("_statement", "rule", "slot", "choice_slot", "form_slot", "entry", "clause", "_test_step", "coref_option")
+_BLOCKS = ("rules", "slots", "form", "entries", "infer", "test", "coref_options", "weights")
+_ITEMS = ("_statement", "rule", "slot", "form_slot", "entry", "clause", "_test_step", "coref_option", "weight")
 _COREF_OPTIONS = ("sieves", "add_sieves", "mentions", "algorithm", "model", "people", "nouns")
 _ITEM_ALIASES = {"choice_slot": "slot"} | dict.fromkeys(_COREF_OPTIONS, "coref_option")
 _ANGLED = ("application", "parameters")
