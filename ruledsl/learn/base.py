@@ -24,11 +24,19 @@ class Base:
         is_shipped = self.name is None or (not os.path.isfile(self.name) and shipped_path(self.name) is not None)
         self.file = None if is_shipped else Path(self.name or "").resolve()
         self._functions = functions
+        self._loaded: Ruleset | None = None
         if self.file is not None and self.file.suffix.lower() == ".rulec":
             raise UsageError(f"learned rules cannot `use` the compiled {self.name}: name its .rules file")
 
     def load(self) -> Ruleset | None:
-        return None if self.name is None else load(self.name, functions=self._functions, limits=self.limits)
+        if self._loaded is None and self.name is not None:
+            self._loaded = load(self.name, functions=self._functions, limits=self.limits)
+        return self._loaded
+
+    def files(self) -> list[Path]:
+        """Its own, and those that it uses."""
+        rules = None if self.file is None else self.load()
+        return [self.file.parent / name for name in rules.sources().files] if self.file and rules else []
 
     def use(self, folder: Path | None = None) -> str:
         """The statement that takes it in, for a file in this folder or else for `compile`. Empty if there is none."""

@@ -11,14 +11,12 @@ import regex
 
 from ruledsl.compiler.symbols import SHAPES
 from ruledsl.learn.conditions import Condition, Element, Extent, Numbers, backward, bits_of, forward, positions_of
-from ruledsl.learn.escaping import literal, string
+from ruledsl.learn.escaping import in_brackets, literal, string
+from ruledsl.learn.locating import ranked, slot_field
 from ruledsl.learn.passages import Passage, PassageReader
-from ruledsl.text.folding import collapse
 from ruledsl.text.tokenizer import LINE_GAP, NO_GAP, PARAGRAPH_GAP
 
 _CLASSES = (r"\d", r"\d\d", r"\d\d?", r"\d{3}", r"\d{4}", r"\d{5,}", r"\d+[.,][\d.,]+", r"\p{L}+\d\w*", r"\p{L}{2}")
-_CONTEXT_CHARACTERS = 30
-_SHOWN_CHARACTERS = 60
 
 
 class Layer:
@@ -45,6 +43,11 @@ class Corpus:
         self.any = self._condition("Token", "any", np.flatnonzero(self.spellings >= 0))
         self.fields = self._shifted(each.fields for each in passages)  # the gold's extents
         self.optional = self._shifted(each.optional for each in passages)  # those that are neither right nor wrong
+        self.records = ranked(
+            [(each.records, offset) for each, offset in zip(passages, self.offsets.tolist(), strict=False)],
+            lambda: self.words.values,
+        )
+        self._add_slots()
 
     def subset(self, documents: Iterable[int]) -> Corpus:
         return Corpus(self.reader, [self.passages[number] for number in documents])
@@ -149,6 +152,20 @@ class Corpus:
         passage, start, end = self.characters_of(extent)
         return in_brackets(passage.text, start, end)
 
+    def _add_slots(self) -> None:
+        """A slot is a field too. Its value is just as right wherever else it occurs."""
+        labels: defaultdict[str, set[Extent]] = defaultdict(set)
+        others: defaultdict[str, set[Extent]] = defaultdict(set)
+        for record in self.records:
+            for fill in record.fills:
+                field = slot_field(record.type, fill.slot)
+                labels[field].update(() if fill.is_optional else fill.places[:1])
+                others[field].update(fill.places)
+        for field, extents in labels.items():
+            if extents and field not in self.fields:
+                self.fields[field], self.optional[field] = sorted(extents), sorted(others[field] - extents)
+        self.fields = {field: each for field, each in self.fields.items() if field not in self.reader.left_out}
+
     def _paired(self, filler: Sequence[Element], firsts: Numbers, ends: int) -> list[Extent]:
         """Starts that lie further apart than the longest match go through the filler together."""
         stride = sum(each.longest for each in filler) + 1
@@ -201,21 +218,6 @@ class Corpus:
             for name, extents in part.items():
                 joined[name].update((first + offset, last + offset) for first, last in extents)
         return {name: sorted(extents) for name, extents in sorted(joined.items())}
-
-
-def in_brackets(text: str, start: int, end: int) -> str:
-    before, inner, after = (
-        text[max(start - _CONTEXT_CHARACTERS, 0) : start],
-        text[start:end],
-        text[end : end + _CONTEXT_CHARACTERS],
-    )
-    if start > _CONTEXT_CHARACTERS:
-        before = regex.sub(r"^\S*\s", "", before)
-    if end + _CONTEXT_CHARACTERS < len(text):
-        after = regex.sub(r"\s\S*$", "", after)
-    if len(inner := collapse(inner)) > _SHOWN_CHARACTERS:
-        inner = f"{inner[: _SHOWN_CHARACTERS // 2]} ... {inner[-_SHOWN_CHARACTERS // 2 :]}"
-    return collapse(f"{before}[{inner}]{after}")
 
 
 def _feature_test(name: str, value: str) -> str | None:

@@ -29,8 +29,8 @@ def cover(
 
 
 def laplacian(right: int, wrong: int) -> float:
-    """The expected error, by which a rule that is right once is worse than one that is right nine times in ten."""
-    return (wrong + 1) / (right + wrong + 1)
+    """Less is better. A rule that is right once is worse than one that is right nine times in ten."""
+    return (wrong + 1) / (right + 1)
 
 
 def precision(right: int, wrong: int) -> float:

@@ -12,7 +12,7 @@ import msgspec
 from ruledsl.diagnostics import Source
 from ruledsl.errors import UsageError
 from ruledsl.learn.escaping import comment
-from ruledsl.learn.names import Names, identifier, unique
+from ruledsl.learn.names import Names, code_only, identifier, unique
 from ruledsl.syntax.formatter import format_rules
 
 _COMMENT_WIDTH = 114
@@ -26,6 +26,7 @@ class LearnedRule(msgspec.Struct, frozen=True):
     example: str = ""  # as it is: the printer escapes it
     name: str = ""  # a wish; by default, rules are numbered
     note: str = ""
+    is_disabled: bool = False
 
     @property
     def precision(self) -> float:
@@ -58,7 +59,9 @@ class LearnedPhase(msgspec.Struct, frozen=True):
             for name, rule in self.named_rules()
         ]
         joint = "\n\n" if any(rule.hits for rule in self.rules) else "\n"
-        return "\n".join([*paragraph(self.note), f"phase {self.name}{mode}{scope} {{", joint.join(rules), "}"])
+        disabled = [f"\ndisable {self.name}.{name}" for name, rule in self.named_rules() if rule.is_disabled]
+        heading = f"phase {self.name}{mode}{scope} {{"
+        return "\n".join([*paragraph(self.note), heading, joint.join(rules), "}", *disabled])
 
 
 Part: TypeAlias = LearnedPhase | str  # a string is the source of any other statements
@@ -72,6 +75,10 @@ class Draft:
         self.parts = list(parts)
         self.summary = summary
 
+    @property
+    def is_empty(self) -> bool:
+        return not any(map(_has_content, self.parts))
+
     def files(self, name: str, use: str) -> dict[str, str]:
         if not name.lower().endswith(".rules"):
             raise UsageError(f"cannot write {name}: this method learns rules, so the name must end in .rules")
@@ -83,7 +90,7 @@ class Draft:
     def _helpers(self, body: str) -> Iterator[str]:
         """What the index's conditions take for granted."""
         names = self.names
-        used = set(re.findall(r"\w+", re.sub(r'"(?:[^"\\\n]|\\.)*"|#.*', " ", body)))
+        used = set(re.findall(r"\w+", code_only(body)))
         if moved := {old: new for old, new in names.base_types.items() if old != new}:
             rules = [LearnedRule(f"it:{old}", f"{new}, remove it", name=old) for old, new in moved.items()]
             note = "The rules above make types of the gold's names. Theirs become evidence for the learned rules."
@@ -95,6 +102,13 @@ class Draft:
                 yield f"hidden {mark}\ndefine {point} = ({direction} by {mark})"
                 phase = names.fresh(f"paragraph_{rule}s")
                 yield LearnedPhase(phase, [LearnedRule(pattern, mark, name=rule)], scope="paragraph").source()
+
+
+def made_by(parts: Sequence[Part]) -> set[str]:
+    """The words in the rules' actions, among which are the types that they make."""
+    sources = [each if isinstance(each, str) else "\n".join(f"-> {it.actions}" for it in each.rules) for each in parts]
+    actions = re.findall(r"->(.*)", code_only("\n".join(sources)))
+    return set(re.findall(r"\w+", " ".join(actions)))
 
 
 def paragraph(text: str) -> list[str]:

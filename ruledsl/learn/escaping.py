@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import json
+import re
 
 from ruledsl.text.folding import collapse
 from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.tokenizer import tokenize
+
+_CONTEXT_CHARACTERS = 30
+_SHOWN_CHARACTERS = 60
 
 
 def string(text: str) -> str:
@@ -25,3 +29,18 @@ def literal(key: str) -> str | None:
 def comment(text: str) -> str:
     """One line, without the `#`."""
     return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in collapse(text))
+
+
+def in_brackets(text: str, start: int, end: int) -> str:
+    before, inner, after = (
+        text[max(start - _CONTEXT_CHARACTERS, 0) : start],
+        text[start:end],
+        text[end : end + _CONTEXT_CHARACTERS],
+    )
+    if start > _CONTEXT_CHARACTERS:
+        before = re.sub(r"^\S*\s", "", before)
+    if end + _CONTEXT_CHARACTERS < len(text):
+        after = re.sub(r"\s\S*$", "", after)
+    if len(inner := collapse(inner)) > _SHOWN_CHARACTERS:
+        inner = f"{inner[: _SHOWN_CHARACTERS // 2]} ... {inner[-_SHOWN_CHARACTERS // 2 :]}"
+    return collapse(f"{before}[{inner}]{after}")

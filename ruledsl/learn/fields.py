@@ -4,33 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ruledsl.diagnostics import listing
 from ruledsl.errors import UsageError
-from ruledsl.evaluate.inventory import inventory_of_labels
+from ruledsl.evaluate.inventory import inventory_of_labels, inventory_of_rules
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.learn.base import DRAFT
+from ruledsl.learn.checking import check_labels
 from ruledsl.learn.corpus import Corpus
-from ruledsl.learn.draft import Draft, LearnedPhase, Part
+from ruledsl.learn.draft import Draft, LearnedPhase, Part, made_by
+from ruledsl.learn.forms import Form, forms_of
 from ruledsl.learn.methods import Example, Task
 from ruledsl.learn.names import Names
 from ruledsl.learn.passages import PassageReader
+from ruledsl.learn.whisk.records import record_parts
 from ruledsl.wording import counted
 
 _NO_RULES = "phase idle within document { rule idle: ^ Token -> skip }"  # a ruleset cannot be empty
+_COREF = "use `--method coref`"
+_RELATIONS = "`whisk` learns several slots together"
 
 
 class FieldLearner:
     """A `Method`, once it has a `title` and `learn_field`."""
 
     title = ""
+    links_slots = False  # whether it leaves relations and repeated records to multi-slot rules
 
     def __init__(self, task: Task, gold: Sequence[Labelled]) -> None:
         self.task = task
         labels = inventory_of_labels(gold)
-        if not labels.annotations:
-            raise UsageError(f"the gold marks no spans, from which {self.title} learns")
+        if not labels.annotations and not any(labels.templates.values()):
+            if any(each.chains or each.pairs for each in gold):
+                raise UsageError(
+                    f"{self.title} learns from spans or slots, and the gold has only coreference: {_COREF}"
+                )
+            raise UsageError("the gold has no labels: mark what is to be found, as annotations or templates' slots")
         base = task.base.load()
         self.rules = base or task.base.compile({DRAFT: _NO_RULES})
-        self.reader = PassageReader(self.rules, Names(base, labels.annotations, labels.templates))
+        given = inventory_of_rules(self.rules.program).only_given
+        types = [name for name in labels.annotations if name not in given]
+        self.reader = PassageReader(self.rules, Names(base, types, labels.templates))
+        self.reader.left_out.update(given)
+        self._is_checked = False
 
     def learn_field(self, corpus: Corpus, field: str) -> list[Part]:
         """The statements that make `corpus.names.type(field)` on the extents `corpus.fields[field]`."""
@@ -43,10 +58,52 @@ class FieldLearner:
             parts += self.learn_field(corpus, field)
         return parts
 
+    def takes_whole(self, form: Form, is_relation: bool) -> bool:
+        """Whether the template is learned as multi-slot rules, and not a slot at a time."""
+        return self.links_slots and form.is_compact and (is_relation or form.repeats)
+
     def fit(self, examples: Sequence[Example]) -> Draft:
-        corpus = Corpus(self.reader, [self.reader.read(each) for each in examples])
-        parts = self.learn(corpus)
-        rules = sum(bool(rule.hits) for part in parts if isinstance(part, LearnedPhase) for rule in part.rules)
+        corpus = self._corpus(examples)
         labels = counted(sum(map(len, corpus.fields.values())), "label")
+        forms, has_spans = forms_of(corpus), any(each.fields for each in corpus.passages)
+        whole: list[Part] = []
+        for form in list(forms):
+            is_relation = form.is_compact and (has_spans or len(corpus.names.templates) > 1)
+            if self.takes_whole(form, is_relation):
+                self.task.progress(f"WHISK: {form.label}, from {counted(len(form.records), 'template')}")
+                if not (found := record_parts(corpus, form)) and not is_relation:
+                    continue
+                whole += found
+            elif is_relation and has_spans and form.repeats:
+                self.task.warn(f"{self.title} learns one field at a time, so `{form.label}` is left out: {_RELATIONS}")
+            else:
+                continue
+            forms.remove(form)
+            corpus.fields = {name: each for name, each in corpus.fields.items() if name not in form.fields.values()}
+        parts = self.learn(corpus) if corpus.fields else []
+        made = made_by(parts)
+        if unlearned := [field for field in corpus.fields if corpus.names.type(field) not in made]:
+            if len(unlearned) == len(corpus.fields):
+                parts = []
+            if not self._is_checked:
+                self.task.warn(f"no rule for {listing(unlearned)} was right often enough to keep")
+        for form in forms:
+            if slots := [slot for slot, field in form.fields.items() if field not in unlearned]:
+                parts += form.filled_from(slots)
+        self._is_checked = True
+        parts += whole
+        rules = sum(bool(rule.hits) for part in parts if isinstance(part, LearnedPhase) for rule in part.rules)
         summary = f"{counted(rules, 'rule')} by {self.title}, from {labels} in {counted(len(examples), 'document')}"
         return Draft(corpus.names, parts, summary)
+
+    def _corpus(self, examples: Sequence[Example]) -> Corpus:
+        """The first is all the gold. Its labels are checked, and the verdict holds for the folds."""
+        if not self._is_checked:
+            self.task.progress(f"reading {counted(len(examples), 'document')}")
+        corpus = Corpus(self.reader, [self.reader.read(each) for each in examples])
+        if not self._is_checked:
+            self.reader.left_out |= check_labels(corpus, self.task.warn)
+            corpus.fields = {name: each for name, each in corpus.fields.items() if name not in self.reader.left_out}
+            for label, name in corpus.names.changed():
+                self.task.warn(f"the gold's `{label}` cannot be a name in these rules, so it is `{name}`")
+        return corpus

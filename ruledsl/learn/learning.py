@@ -4,19 +4,24 @@ from __future__ import annotations
 
 import os
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
+
+import msgspec
 
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.evaluate.inventory import Inventory
 from ruledsl.evaluate.scores import Scores
 from ruledsl.evaluate.scoring import Scoring, Texts, score
 from ruledsl.evaluate.sides import Labels, labels_from
+from ruledsl.evaluate.texts import file_of
 from ruledsl.formats.atomic import atomic_output
 from ruledsl.learn.base import DRAFT, Base
-from ruledsl.learn.methods import Example, Method, Product, Task, method_named
+from ruledsl.learn.draft import Draft
+from ruledsl.learn.methods import Example, Method, Product, Task, method_named, usual_method, usual_spelling
+from ruledsl.learn.review import Review
 from ruledsl.limits import Limits
 from ruledsl.results import Result
 from ruledsl.ruleset import Functions, Ruleset
@@ -24,32 +29,58 @@ from ruledsl.wording import counted
 
 
 class Learned:
-    def __init__(self, product: Product, base: Base, scores: Scores | None = None) -> None:
+    def __init__(self, product: Product, base: Base, examples: Sequence[Example] = ()) -> None:
         self.summary = product.summary
-        self.scores = scores  # cross-validated, if `folds` was given
+        self.scores: Scores | None = None  # cross-validated, if `folds` was given
+        self.scores_once: Scores | None = None  # the same, with each name counted once a document
+        self.warnings: list[str] = []
         self._product = product
         self._base = base
+        self._examples = examples
 
     @cached_property
     def ruleset(self) -> Ruleset:
         return self._base.compile(self._product.files(DRAFT, self._base.use()))
 
-    def save(self, path: str | os.PathLike[str]) -> list[Path]:
-        """Write the rules and what lies beside them, and return the paths. None changes until all are written."""
+    @property
+    def source(self) -> str:
+        """The rules, as a file in the working folder would have them."""
+        return self._product.files(DRAFT, self._base.use(Path()))[DRAFT]
+
+    def review(self) -> Review:
+        """Its decisions hold for `ruleset`, `source` and `save` as soon as they are made."""
+        if not isinstance(self._product, Draft):
+            raise UsageError("only patterns can be reviewed, and this method learns none")
+        return Review(self._product, self._base, self._examples, self._replace)
+
+    def files(self, path: str | os.PathLike[str]) -> dict[Path, str]:
+        """What `save` would write. Raises `UsageError` if that would replace anything that was learned from."""
         output = checked_output(path, self._base.file)
         files = self._product.files(output.name, self._base.use(output.parent))
+        read = {file_of(side) for each in self._examples for side in (each.gold, each.document)}
+        for name in files:
+            check_unread(output.with_name(name), [*read, *self._base.files()])
+        return {output.with_name(name): text for name, text in files.items()}
+
+    def save(self, path: str | os.PathLike[str]) -> list[Path]:
+        """Write the rules and what lies beside them, and return the paths. None changes until all are written."""
+        files = self.files(path)
         with ExitStack() as stack:
-            for name, text in files.items():
-                stream = stack.enter_context(atomic_output(output.with_name(name)))
+            for file, text in files.items():
+                stream = stack.enter_context(atomic_output(file))
                 stream.write(text.encode())
                 stream.flush()
-        return [output.with_name(name) for name in files]
+        return list(files)
+
+    def _replace(self, product: Product) -> None:
+        self._product, self.summary = product, product.summary
+        vars(self).pop("ruleset", None)
 
 
 def learn(
     gold: Labels,
     *,
-    method: str,
+    method: str | None = None,
     rules: str | os.PathLike[str] | None = None,
     resolver: str | None = None,
     folds: int | None = None,
@@ -59,16 +90,27 @@ def learn(
     functions: Functions | None = None,
     limits: Limits | None = None,
     progress: Callable[[str], object] = lambda _: None,
+    warn: Callable[[str], object] = lambda _: None,
 ) -> Learned:
     """`gold` and `inputs` are as for `score`. `rules` is the file or shipped ruleset that the result builds on."""
-    learner_type, base = method_named(method), Base(rules, functions, limits or Limits())
-    documents = labels_from(gold, "the gold", gold_format, Inventory(), base.limits, progress)
+    warnings: list[str] = []
+
+    def warn_once(message: str) -> None:
+        if message not in warnings:
+            warnings.append(message)
+            warn(message)
+
+    method = usual_spelling(method) if method is not None else "coref" if resolver else None
+    if resolver and method != "coref":
+        raise UsageError(f"a resolver is chosen only for the method `coref`, and not for `{method}`")
+    base = Base(rules, functions, limits or Limits())
+    documents = labels_from(gold, "the gold", gold_format, Inventory(), base.limits, warn_once)
     if not documents:
         raise UsageError("the gold has no documents")
     if folds is not None and not 2 <= folds <= len(documents):
         raise UsageError(f"{counted(len(documents), 'document')} cannot be divided into {counted(folds, 'fold')}")
-    task = Task(base, resolver, seed, progress)
-    learner = learner_type(task, documents)
+    task = Task(base, resolver, seed, progress, warn_once)
+    learner = method_named(method or usual_method(documents))(task, documents)
     scoring = Scoring(learner.rules, documents, inputs=inputs)
     examples = []
     for each in scoring.gold:
@@ -76,7 +118,16 @@ def learn(
             raise document
         examples.append(Example(each, document))
     product = learner.fit(examples)
-    return Learned(product, base, None if folds is None else _cross_validated(learner, examples, folds, task))
+    if _is_empty(product):
+        raise UsageError(
+            "no rule was right often enough to keep: the labels are too few or too inconsistent for this method. "
+            "Label more documents, and every occurrence in each"
+        )
+    learned = Learned(product, base, examples)
+    if folds is not None:
+        learned.scores, learned.scores_once = _cross_validated(learner, examples, folds, task)
+    learned.warnings = warnings
+    return learned
 
 
 def checked_output(path: str | os.PathLike[str], base: str | Path | None) -> Path:
@@ -91,7 +142,18 @@ def checked_output(path: str | os.PathLike[str], base: str | Path | None) -> Pat
     return output
 
 
-def _cross_validated(learner: Method, examples: Sequence[Example], folds: int, task: Task) -> Scores:
+def check_unread(output: Path, read: Iterable[str | Path]) -> None:
+    if os.path.exists(output) and any(os.path.exists(each) and output.samefile(each) for each in read):
+        raise UsageError(f"cannot write {output}: it is also to be read")
+
+
+def _is_empty(product: Product) -> bool:
+    return isinstance(product, Draft) and product.is_empty
+
+
+def _cross_validated(
+    learner: Method, examples: Sequence[Example], folds: int, task: Task
+) -> tuple[Scores, Scores | None]:
     """Each document is read by what was learned without its fold, and all are scored together."""
     order = random.Random(task.seed).sample(range(len(examples)), len(examples))
     results: dict[int, Result] = {}
@@ -102,6 +164,11 @@ def _cross_validated(learner: Method, examples: Sequence[Example], folds: int, t
             product = learner.fit([each for number, each in enumerate(examples) if number not in held_out])
         except UsageError as error:
             raise UsageError(f"without fold {fold + 1} of {folds}, {error}") from None
-        rules = Learned(product, task.base).ruleset
-        results.update({number: rules.process(examples[number].document) for number in held_out})
-    return score([results[number] for number in sorted(results)], [each.gold for each in examples], mistakes=False)
+        rules = learner.rules if _is_empty(product) else Learned(product, task.base).ruleset
+        for number in held_out:
+            results[number] = rules.process(examples[number].document)
+            results[number].id = number  # the gold's own ids may repeat
+    found = [results[number] for number in sorted(results)]
+    gold = [msgspec.structs.replace(each.gold, id=number) for number, each in enumerate(examples)]
+    scores = score(found, gold, mistakes=False)
+    return scores, score(found, gold, once=True, mistakes=False) if scores.annotations else None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Protocol
@@ -17,6 +19,7 @@ from ruledsl.ruleset import Ruleset
 
 # By name, the module whose `Learner` class is the method. Each is imported only when it is asked for.
 METHODS = {
+    "whisk": "ruledsl.learn.whisk.learner",
     "coref": "ruledsl.learn.coref.learner",
 }
 
@@ -26,6 +29,7 @@ class Task(msgspec.Struct, frozen=True):
     resolver: str | None
     seed: int
     progress: Callable[[str], object]
+    warn: Callable[[str], object] = lambda _: None  # of what the user should know about the labels
 
 
 class Example(msgspec.Struct, frozen=True):
@@ -52,7 +56,24 @@ class Method(Protocol):
 
 
 def method_named(name: str) -> type[Method]:
-    if name not in METHODS:
-        raise UsageError(f"`{name}` is not a method of learning: write {listing(METHODS, 'or')}")
-    method: type[Method] = import_module(METHODS[name]).Learner
+    method: type[Method] = import_module(METHODS[usual_spelling(name)]).Learner
     return method
+
+
+def usual_spelling(name: str) -> str:
+    """`(LP)²` is `lp2`, and `WrapUp` is `wrap-up`."""
+    for known in METHODS:
+        if _plain(known) == _plain(name):
+            return known
+    raise UsageError(f"`{name}` is not a method of learning: write {listing(METHODS, 'or')}")
+
+
+def usual_method(gold: Sequence[Labelled]) -> str:
+    has_links = any(each.chains or each.pairs for each in gold)
+    if has_links and not any(each.spans or each.templates for each in gold):
+        return "coref"
+    return "best" if "best" in METHODS else "whisk"
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())

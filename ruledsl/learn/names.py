@@ -52,12 +52,12 @@ class Names:
         self._taken = {*re.findall(r"\w+", code), *BUILT_IN_PATTERNS}
         self._fresh: dict[str, str] = {}
         self._types: dict[str, str] = {}
-        self._templates: dict[str, str] = {}
+        self.templates: dict[str, str] = {}
         self.lists = {name[1:] for name in declared if name.startswith("@")}
         known = inventory_of_rules(base.program) if base else None
         made = [name for name in (known.annotations if known else ()) if name in self._taken and name != "Token"]
         barred = {*BUILT_IN_PATTERNS, *declared, *(known.hidden if known else ())}
-        for chosen, wanted in ((self._types, labels), (self._templates, templates)):
+        for chosen, wanted in ((self._types, labels), (self.templates, templates)):
             for label in sorted(wanted, key=lambda label: (identifier(label) != label, label)):
                 name = identifier(label)
                 while name in barred:
@@ -76,7 +76,11 @@ class Names:
         return self._types.get(field) or self.fresh(camel(field))
 
     def template(self, label: str) -> str:
-        return self._templates[label]
+        return self.templates[label]
+
+    def changed(self) -> list[tuple[str, str]]:
+        """The gold's names that could not be kept, with ours."""
+        return [(label, name) for label, name in (*self._types.items(), *self.templates.items()) if label != name]
 
     def fresh(self, wish: str) -> str:
         """A name for a helper type, list, define, relation or phase. The same wish always gets the same name."""
@@ -90,6 +94,11 @@ def camel(text: str) -> str:
     return "".join(part[:1].upper() + part[1:] for part in re.split(r"[\W_]+", text))
 
 
+def code_only(source: str) -> str:
+    """With spaces in place of its strings, regexes and comments."""
+    return _NOT_CODE.sub(lambda found: " " * len(found.group()), source)
+
+
 def _code_of(rules: Ruleset) -> str:
     texts = [data.decode(errors="replace") for name, data in rules.sources().files.items() if name.endswith(".rules")]
-    return _NOT_CODE.sub(" ", "\n".join(texts))
+    return code_only("\n".join(texts))

@@ -10,6 +10,7 @@ import numpy as np
 from ruledsl.engine.document import Document
 from ruledsl.engine.tags import Tags
 from ruledsl.learn.conditions import Extent, Numbers
+from ruledsl.learn.locating import Locator, Record
 from ruledsl.learn.methods import Example
 from ruledsl.learn.names import Names
 from ruledsl.ruleset import Ruleset
@@ -33,6 +34,7 @@ class Passage:
         self.classes = _classes(document, reader.names)  # by their source
         self.fields: dict[str, list[Extent]] = {}
         self.optional: dict[str, list[Extent]] = {}
+        self.records: list[Record] = []
         self._tokens, self._sentences = tokens, document.sentences
         self._tags = None if document.tags is None else reader.tags
 
@@ -60,6 +62,7 @@ class PassageReader:
         self.names = names
         self.lexicon = Lexicon()
         self.tags = Tags()
+        self.left_out: set[str] = set()  # the fields that are not to be learned
         self._read: dict[int, Passage] = {}
 
     def read(self, example: Example) -> Passage:
@@ -72,9 +75,14 @@ class PassageReader:
             for span in example.gold.spans or ():
                 first, last = passage.extent_of(span.start, span.end)
                 if first < last:
-                    (passage.optional if span.is_optional else passage.fields).setdefault(span.type, []).append(
-                        (first, last)
-                    )
+                    marked = passage.optional if span.is_optional else passage.fields
+                    marked.setdefault(span.type, []).append((first, last))
+                others = [passage.extent_of(*each) for each in span.alternatives]
+                if others := [each for each in others if each[0] < each[1] and each != (first, last)]:
+                    passage.optional.setdefault(span.type, []).extend(others)
+            if example.gold.templates:
+                locator = Locator(self.lexicon, passage.words.tolist(), passage.extent_of)
+                passage.records = [locator.record(each) for each in example.gold.templates]
         return self._read[id(example)]
 
 
