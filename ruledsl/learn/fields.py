@@ -32,6 +32,8 @@ class FieldLearner:
 
     def __init__(self, task: Task, gold: Sequence[Labelled]) -> None:
         self.task = task
+        if task.tolerance is not None:
+            raise UsageError(f"{self.title} takes no tolerance, which is for the methods that learn from clauses")
         labels = inventory_of_labels(gold)
         if not labels.annotations and not any(labels.templates.values()):
             if any(each.chains or each.pairs for each in gold):

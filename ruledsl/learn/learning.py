@@ -84,6 +84,7 @@ def learn(
     rules: str | os.PathLike[str] | None = None,
     resolver: str | None = None,
     folds: int | None = None,
+    tolerance: float | None = None,
     seed: int = 0,
     inputs: Texts | None = None,
     gold_format: str | None = None,
@@ -104,12 +105,15 @@ def learn(
     if resolver and method != "coref":
         raise UsageError(f"a resolver is chosen only for the method `coref`, and not for `{method}`")
     base = Base(rules, functions, limits or Limits())
-    documents = labels_from(gold, "the gold", gold_format, Inventory(), base.limits, warn_once)
+    if tolerance is not None and not 0 <= tolerance <= 1:
+        raise UsageError(f"the tolerance is a share of a rule's hits, from 0 to 1, and not {tolerance}")
+    read = getattr(method and method_named(method), "read_gold", labels_from)
+    documents = read(gold, "the gold", gold_format, Inventory(), base.limits, warn_once)
     if not documents:
         raise UsageError("the gold has no documents")
     if folds is not None and not 2 <= folds <= len(documents):
         raise UsageError(f"{counted(len(documents), 'document')} cannot be divided into {counted(folds, 'fold')}")
-    task = Task(base, resolver, seed, progress, warn_once)
+    task = Task(base, resolver, seed, progress, warn_once, tolerance)
     learner = method_named(method or usual_method(documents))(task, documents)
     scoring = Scoring(learner.rules, documents, inputs=inputs)
     examples = []

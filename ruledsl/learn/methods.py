@@ -30,6 +30,7 @@ class Task(msgspec.Struct, frozen=True):
     seed: int
     progress: Callable[[str], object]
     warn: Callable[[str], object] = lambda _: None  # of what the user should know about the labels
+    tolerance: float | None = None  # the share of a rule's hits that may be wrong
 
 
 class Example(msgspec.Struct, frozen=True):
@@ -47,6 +48,8 @@ class Product(Protocol):
 
 
 class Method(Protocol):
+    """One whose gold is not that of `score` also has a static `read_gold`, with the parameters of `labels_from`."""
+
     rules: Ruleset  # those that it runs over the examples
 
     def __init__(self, task: Task, gold: Sequence[Labelled]) -> None:

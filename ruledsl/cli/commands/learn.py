@@ -24,6 +24,7 @@ from ruledsl.learn.methods import usual_spelling
 @click.option("-o", "--output", metavar="FILE", help="A .rules file, or a .json file for the model alone.")
 @click.option("--folds", type=click.IntRange(2), metavar="N", help="Print scores from cross-validation in N folds.")
 @click.option("--review", is_flag=True, help="Step through the rules with their hits, to accept, reject or edit each.")
+@click.option("--tolerance", type=float, metavar="0..1", help="The share of a rule's hits that may be wrong.")
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, metavar="N", help="[default: 0]")
 @click.option("--input", "inputs", metavar="INPUT", multiple=True, help="The texts, if the gold has none.")
 @click.option("--gold-format", type=click.Choice(GOLD_FORMATS), help="[default: recognised for each file]")
@@ -37,6 +38,7 @@ def command(
     output: str | None,
     folds: int | None,
     review: bool,
+    tolerance: float | None,
     seed: int,
     inputs: tuple[str, ...],
     gold_format: str | None,
@@ -65,6 +67,7 @@ def command(
         rules=rules,
         resolver=resolver,
         folds=folds,
+        tolerance=tolerance,
         seed=seed,
         inputs=inputs or None,
         gold_format=gold_format,
