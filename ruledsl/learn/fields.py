@@ -8,18 +8,15 @@ from ruledsl.diagnostics import listing
 from ruledsl.errors import UsageError
 from ruledsl.evaluate.inventory import inventory_of_labels, inventory_of_rules
 from ruledsl.evaluate.labels import Labelled
-from ruledsl.learn.base import DRAFT
 from ruledsl.learn.checking import check_labels
 from ruledsl.learn.corpus import Corpus
 from ruledsl.learn.draft import Draft, LearnedPhase, Part, made_by
 from ruledsl.learn.forms import Form, forms_of
 from ruledsl.learn.methods import Example, Task
-from ruledsl.learn.names import Names
 from ruledsl.learn.passages import PassageReader
 from ruledsl.learn.whisk.records import record_parts
 from ruledsl.wording import counted
 
-_NO_RULES = "phase idle within document { rule idle: ^ Token -> skip }"  # a ruleset cannot be empty
 _COREF = "use `--method coref`"
 _RELATIONS = "`whisk` learns several slots together"
 
@@ -42,10 +39,10 @@ class FieldLearner:
                 )
             raise UsageError("the gold has no labels: mark what is to be found, as annotations or templates' slots")
         base = task.base.load()
-        self.rules = base or task.base.compile({DRAFT: _NO_RULES})
-        given = inventory_of_rules(self.rules.program).only_given
+        given = inventory_of_rules(base.program).only_given if base else []
         types = [name for name in labels.annotations if name not in given]
-        self.reader = PassageReader(self.rules, Names(base, types, labels.templates))
+        self.reader = PassageReader(task.base, types, labels.templates)
+        self.rules = self.reader.rules
         self.reader.left_out.update(given)
         self._is_checked = False
 

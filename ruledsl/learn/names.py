@@ -9,6 +9,7 @@ from itertools import count
 from ruledsl.compiler.symbols import BUILT_IN_PATTERNS
 from ruledsl.evaluate.inventory import inventory_of_rules
 from ruledsl.ruleset import Ruleset
+from ruledsl.shipped import SHIPPED
 
 _NOT_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*"|/(?:\\.|[^/\\\n])+/|#.*')
 _DECLARED = re.compile(r"(\bprivate\s+)?\b(?:gazetteer|define|template)\s+(@?\w+)")
@@ -47,15 +48,16 @@ def unique(name: str, taken: Collection[str]) -> str:
 class Names:
     def __init__(self, base: Ruleset | None, labels: Iterable[str], templates: Iterable[str] = ()) -> None:
         """`labels` are the gold's annotation types, and `templates` its templates."""
-        code = "" if base is None else _code_of(base)
-        declared = {name for private, name in _DECLARED.findall(code) if not private}
-        self._taken = {*re.findall(r"\w+", code), *BUILT_IN_PATTERNS}
+        code, prelude = _code_of(base, False), _code_of(base, True)
+        declared = _public_names(code + prelude)
+        self._taken = {*re.findall(r"\w+", code + prelude), *BUILT_IN_PATTERNS}
         self._fresh: dict[str, str] = {}
         self._types: dict[str, str] = {}
         self.templates: dict[str, str] = {}
-        self.lists = {name[1:] for name in declared if name.startswith("@")}
+        self.lists = {name[1:] for name in _public_names(code) if name.startswith("@")}
         known = inventory_of_rules(base.program) if base else None
-        made = [name for name in (known.annotations if known else ()) if name in self._taken and name != "Token"]
+        own = set(re.findall(r"\w+", code))
+        made = [name for name in (known.annotations if known else ()) if name in own and name != "Token"]
         barred = {*BUILT_IN_PATTERNS, *declared, *(known.hidden if known else ())}
         for chosen, wanted in ((self._types, labels), (self.templates, templates)):
             for label in sorted(wanted, key=lambda label: (identifier(label) != label, label)):
@@ -64,7 +66,7 @@ class Names:
                     name += "_"
                 chosen[label] = name
                 barred.add(name)
-            barred.update(made)
+            barred.update(made, ("text", "number"))  # a template of such a name would hide the slots' type
         self._taken |= barred
         # By the base's name for a type, the one under which patterns test it: the gold's types are the learned rules'.
         self.base_types = {
@@ -99,6 +101,11 @@ def code_only(source: str) -> str:
     return _NOT_CODE.sub(lambda found: " " * len(found.group()), source)
 
 
-def _code_of(rules: Ruleset) -> str:
-    texts = [data.decode(errors="replace") for name, data in rules.sources().files.items() if name.endswith(".rules")]
-    return code_only("\n".join(texts))
+def _code_of(rules: Ruleset | None, is_prelude: bool) -> str:
+    files = {} if rules is None else rules.sources().files
+    names = [it for it in files if it.endswith(".rules") and it.startswith(f"{SHIPPED}prelude/") == is_prelude]
+    return code_only("".join(files[name].decode(errors="replace") + "\n" for name in names))
+
+
+def _public_names(code: str) -> set[str]:
+    return {name for private, name in _DECLARED.findall(code) if not private}

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from ruledsl.engine.document import Document
 from ruledsl.engine.tags import Tags
+from ruledsl.learn.base import DRAFT, Base
 from ruledsl.learn.conditions import Extent, Numbers
 from ruledsl.learn.locating import Locator, Record
 from ruledsl.learn.methods import Example
@@ -57,9 +59,9 @@ class Passage:
 class PassageReader:
     """Reads each example once, however many folds it is in."""
 
-    def __init__(self, rules: Ruleset, names: Names) -> None:
-        self.rules = rules
-        self.names = names
+    def __init__(self, base: Base, types: Iterable[str], templates: Iterable[str] = ()) -> None:
+        self.names = Names(base.load(), types, templates)
+        self.rules = _with_every_list(base, self.names)
         self.lexicon = Lexicon()
         self.tags = Tags()
         self.left_out: set[str] = set()  # the fields that are not to be learned
@@ -84,6 +86,16 @@ class PassageReader:
                 locator = Locator(self.lexicon, passage.words.tolist(), passage.extent_of)
                 passage.records = [locator.record(each) for each in example.gold.templates]
         return self._read[id(example)]
+
+
+def _with_every_list(base: Base, names: Names) -> Ruleset:
+    """A compiled ruleset keeps only the lists that it uses, and cannot be empty, so an idle rule is added."""
+    rules = base.load()
+    if rules is not None and names.lists <= {each.name.removeprefix("@") for each in rules.program.gazetteers}:
+        return rules
+    choices = " | ".join(["Token", *[f"@{name}" for name in sorted(names.lists)]])
+    idle = f"phase {names.fresh('idle')} within document {{ rule idle: ^ ({choices}) -> skip }}"
+    return base.compile({DRAFT: f"{base.use()}\n{idle}"})
 
 
 def _classes(document: Document, names: Names) -> dict[str, list[Extent]]:
