@@ -10,32 +10,31 @@ from ruledsl.learn.whisk.patterns import Matcher, Pattern, Run, Term
 
 _WINDOW = 6  # how far from a slot a term may lie
 _SKIPS = (0, 3, 8, 20, 50, 120)
-_WIDTHS = (4, 8, 16, 40, 100)  # of a wildcard in a slot
+_WIDTHS = (8, 16, 40, 100)  # of a wildcard in a slot
 _LONGEST_SPELT = 12
 _USUAL_SHAPES = ("Number", "TitleWord", "UpperWord", "CapitalLetter", "LowerWord")
 
 
 def anchors(matcher: Matcher, extent: Extent, room: Extent) -> Iterator[Run]:
-    """By terms inside the slot, or by those at its boundaries. No term may lie outside `room`."""
+    """By terms inside the slot, or by those at its boundaries, and all within `room`. The earlier wins a tie."""
     corpus, (first, last) = matcher.corpus, extent
-    whole = [each for each, end in corpus.classes_from(first) if end == last]
-    yield from (Run((Term(each, first, last),), 0, 1) for each in whole)
+    yield from (Run((Term(each, first, last),), 0, 1) for each, end in corpus.classes_from(first) if end == last)
+    lines, words = corpus.points["LineEnd"], corpus.words
+    if lines in corpus.points_at(last) and not any(lines in corpus.points_at(it) for it in range(first + 1, last)):
+        yield from _delimited(matcher, first, Term(lines, last, last, True), room[0])
     if last - first <= _LONGEST_SPELT:
         terms = tuple(Term(_general(corpus, token), token, token + 1) for token in range(first, last))
         yield Run(terms, 0, len(terms))
-    lines, words = corpus.points["LineEnd"], corpus.words
-    width = next((each for each in _WIDTHS if each >= last - first + 1), None)
-    if width is None:
-        return
-    delimiters = []
-    if lines in corpus.points_at(last) and not any(lines in corpus.points_at(it) for it in range(first + 1, last)):
-        delimiters.append(Term(lines, last, last, True))
     if last < room[1] and (word := words.at(last)) and words.values[last] not in words.values[first + 1 : last]:
-        delimiters.append(Term(word, last, last + 1, True))
-    before: tuple[Term, ...] = ()
-    if first > room[0] and (word := words.at(first - 1)):
-        before = (Term(word, first - 1, first),)
-    for delimiter in delimiters:
+        yield from _delimited(matcher, first, Term(word, last, last + 1, True), room[0])
+
+
+def _delimited(matcher: Matcher, first: int, delimiter: Term, low: int) -> Iterator[Run]:
+    """The word before the slot, and then anything up to the delimiter."""
+    corpus, last = matcher.corpus, delimiter.first
+    word = corpus.words.at(first - 1) if first > low else None
+    before = [Term(word, first - 1, first)] if word else []
+    for width in [each for each in _WIDTHS if each > last - first][:1]:
         wildcard = Term(matcher.wildcard(delimiter.condition, width), first + 1, last, True)
         yield Run((*before, Term(corpus.any, first, first + 1), wildcard, delimiter), len(before), len(before) + 2)
 
