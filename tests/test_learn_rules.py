@@ -302,3 +302,4 @@ def test_an_interrupted_review_keeps_its_decisions(cli, monkeypatch):
     write("gold.jsonl", TALKS)
     assert cli("learn", "gold.jsonl", "--method", "whisk", "--review", "-o", "my.rules").exit_code == 130
     assert found(ruledsl.load("my.rules"), NEW_TALK) == BOTH[:1]
+    assert "-> room" not in Path("my.rules").read_text()

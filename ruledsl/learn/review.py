@@ -148,18 +148,24 @@ class _Reviewed(Draft):
         return Draft(self.names, self._fewest_parts(), self.summary).files(name, use)
 
     def _fewest_parts(self) -> list[Part]:
-        without = self._keeping(lambda _: False)
+        without = _keeping(self.parts, lambda rule: not rule.is_disabled)
         if without == self.parts:
             return without
         made = made_by(without)
 
-        def is_last_maker(rule: LearnedRule) -> bool:
+        gone = made_by(self.parts) - made
+
+        def is_needed(rule: LearnedRule) -> bool:
             words = made_by([f"-> {rule.actions}"]) - made
             made.update(words)
-            return bool(words)
+            return bool(words) or not rule.is_disabled
+
+        def may_fire(rule: LearnedRule) -> bool:
+            whole = re.fullmatch(r"(?:\w+:)?(\w+)(?: where .*)?", rule.pattern)
+            return whole is None or whole[1] not in gone
 
         usual = len(self._compiled(self.parts).warnings)
-        for parts in (without, self._keeping(is_last_maker)):
+        for parts in (_keeping(without, may_fire), _keeping(self.parts, is_needed)):
             try:
                 if len(self._compiled(parts).warnings) <= usual:
                     return parts
@@ -167,13 +173,9 @@ class _Reviewed(Draft):
                 continue
         return self.parts
 
-    def _keeping(self, is_kept: Callable[[LearnedRule], bool]) -> list[Part]:
-        return [
-            part
-            if isinstance(part, str)
-            else replace(part, rules=[it for it in part.rules if not it.is_disabled or is_kept(it)])
-            for part in self.parts
-        ]
+
+def _keeping(parts: list[Part], is_kept: Callable[[LearnedRule], bool]) -> list[Part]:
+    return [part if isinstance(part, str) else replace(part, rules=list(filter(is_kept, part.rules))) for part in parts]
 
 
 def _with_names(phase: LearnedPhase) -> LearnedPhase:

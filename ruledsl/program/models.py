@@ -1,4 +1,4 @@
-"""A learned resolver as plain data, and its JSON file. docs/learning.md describes the format."""
+"""A learned resolver as plain data, and its JSON file. docs/learning/coreference.md describes it."""
 
 from __future__ import annotations
 

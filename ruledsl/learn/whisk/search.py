@@ -78,7 +78,8 @@ class Search:
                 for run in anchors(self._matcher, fill.places[0], (rule.pattern[-1].last if rule.pattern else 0, limit))
                 if (pattern := joined(rule.pattern, run))
             ]
-            beam = sorted(longer, key=lambda rule: (-rule.right, rule.wrong))[:_BEAM]
+            best = sorted(longer, key=lambda rule: (-rule.right, rule.wrong))[:_BEAM]
+            beam = [rule for rule in longer if rule in best]
         return beam
 
     def _climbed(self, rule: Rule) -> Rule:
