@@ -21,13 +21,14 @@ from ruledsl.evaluate.gold.jsonl import read_jsonl
 from ruledsl.evaluate.gold.muc import read_muc
 from ruledsl.evaluate.gold.muc4 import read_muc4
 from ruledsl.evaluate.gold.recognition import extension_of, format_of
+from ruledsl.evaluate.gold.semeval import read_semeval
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.formats.decoding import NotTextError, encoding_of
 from ruledsl.formats.inputs import InputFile, Progress, find_inputs, open_input, read_documents
 from ruledsl.formats.readers.source import HEAD_BYTES, Source
 from ruledsl.limits import Limits
 
-GOLD_FORMATS = ("jsonl", "inline", "iob", "brat", "muc", "muc4", "conll2012", "conllu", "gap")
+GOLD_FORMATS = ("jsonl", "inline", "iob", "brat", "muc", "muc4", "conll2012", "conllu", "gap", "semeval")
 
 _READERS = {
     "jsonl": read_jsonl,
@@ -38,6 +39,7 @@ _READERS = {
     "conll2012": read_conll2012,
     "conllu": read_conllu,
     "gap": read_gap,
+    "semeval": read_semeval,
 }
 _KEY_FORMATS = ("muc", "muc4")  # which hold no text
 _NOT_GOLD = re.compile(r"(readme|licen[cs]e|attribution)(\.\w+)?|.*\.conf", re.IGNORECASE)

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Set
 
-from ruledsl.evaluate.gold import conll2012, conllu, gap, muc, muc4
+from ruledsl.evaluate.gold import conll2012, conllu, gap, muc, muc4, semeval
 from ruledsl.evaluate.gold.inline_tags import COREF, label_tags
 from ruledsl.evaluate.gold.iob_columns import find_columns, sample_rows
 
@@ -34,6 +34,8 @@ def format_of(path: str, head: str, tags: Set[str]) -> str | None:
         return "muc"
     if gap.HEADER.search(head):
         return "gap"
+    if semeval.FIRST_RECORD.search(head):
+        return "semeval"
     if conllu.HAS_ENTITIES.search(head):
         return "conllu"
     columns = find_columns(sample_rows(head.splitlines()))
