@@ -20,6 +20,11 @@ from ruledsl.ruleset import Ruleset
 # By name, the module whose `Learner` class is the method. Each is imported only when it is asked for.
 METHODS = {
     "whisk": "ruledsl.learn.whisk.learner",
+    "autoslog": "ruledsl.learn.clauses.autoslog",
+    "autoslog-ts": "ruledsl.learn.clauses.autoslog_ts",
+    "crystal": "ruledsl.learn.clauses.crystal",
+    "palka": "ruledsl.learn.clauses.palka",
+    "liep": "ruledsl.learn.clauses.liep",
     "coref": "ruledsl.learn.coref.learner",
 }
 
