@@ -25,6 +25,8 @@ METHODS = {
     "crystal": "ruledsl.learn.clauses.crystal",
     "palka": "ruledsl.learn.clauses.palka",
     "liep": "ruledsl.learn.clauses.liep",
+    "lp2": "ruledsl.learn.lp2.learner",
+    "rapier": "ruledsl.learn.rapier.learner",
     "coref": "ruledsl.learn.coref.learner",
 }
 
