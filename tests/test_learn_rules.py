@@ -169,7 +169,17 @@ def test_a_type_of_the_base_is_evidence_and_not_a_result(cli):
 def test_every_keyword_serves_as_a_name():
     grammar = (Path(__file__).parents[1] / "grammars" / "rules.lark").read_text()
     words = sorted(
-        {*re.findall(r"(?<=[/(|])[a-z]{2,}", grammar), "Token", "LineStart", "true", "it", "B-x", "2nd", "²", "number"}
+        {
+            *re.findall(r"(?<=[/(|])[a-z]{2,}(?=[\\(|)])", grammar),
+            "Token",
+            "LineStart",
+            "true",
+            "it",
+            "B-x",
+            "2nd",
+            "²",
+            "number",
+        }
     )
     text = " ".join(f"k{number} <{word}:{number}>" for number, word in enumerate(words))
     pairs = [{"type": it, it: f"k{number}", "z": number} for number, it in enumerate(words) if it != "type"]
@@ -264,7 +274,7 @@ BOTH = [("speaker", "Mia Roth"), ("room", "905")]
 @pytest.mark.parametrize(
     ("answers", "results", "summary", "said"),
     [
-        ("a\nyes\n", BOTH, "2 accepted", "right  t0: "),
+        ("\ufeffa\r\nYes\r\n", BOTH, "2 accepted", "right  t0: "),
         ("r\na\n", BOTH[:1], "1 accepted, 1 rejected", "Rule 2 of 2: whisk_speaker.r1"),
         ("r\nr\n", [], "2 rejected", "support 8"),
         ("r\nb\nwhat\nm\na\nq\n", BOTH, "1 accepted, 1 not reviewed", "`what` is not an answer"),

@@ -122,9 +122,9 @@ def _line(current: str) -> str:
 
 
 def _piped() -> str:
-    if not (line := sys.stdin.readline()):
+    if not (line := sys.stdin.buffer.readline()):
         raise EOFError
-    return line
+    return line.decode("utf-8-sig", "replace")
 
 
 def _tell(line: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ruledsl.diagnostics import listing
 from ruledsl.errors import UsageError
@@ -64,36 +64,48 @@ class FieldLearner:
     def fit(self, examples: Sequence[Example]) -> Draft:
         corpus = self._corpus(examples)
         labels = counted(sum(map(len, corpus.fields.values())), "label")
-        forms, has_spans = forms_of(corpus), any(each.fields for each in corpus.passages)
         whole: list[Part] = []
-        for form in list(forms):
-            is_relation = form.is_compact and (has_spans or len(corpus.names.templates) > 1)
-            if self.takes_whole(form, is_relation):
-                self.task.progress(f"WHISK: {form.label}, from {counted(len(form.records), 'template')}")
-                if not (found := record_parts(corpus, form)) and not is_relation:
-                    continue
-                whole += found
-            elif is_relation and has_spans and form.repeats:
-                self.task.warn(f"{self.title} learns one field at a time, so `{form.label}` is left out: {_RELATIONS}")
+        by_slot: list[Form] = []
+        for form in forms_of(corpus):
+            if (found := self._whole(corpus, form)) is None:
+                by_slot.append(form)
             else:
-                continue
-            forms.remove(form)
-            corpus.fields = {name: each for name, each in corpus.fields.items() if name not in form.fields.values()}
-        parts = self.learn(corpus) if corpus.fields else []
-        made = made_by(parts)
-        if unlearned := [field for field in corpus.fields if corpus.names.type(field) not in made]:
-            if len(unlearned) == len(corpus.fields):
-                parts = []
-            if not self._is_checked:
-                self.task.warn(f"no rule for {listing(unlearned)} was right often enough to keep")
-        for form in forms:
-            if slots := [slot for slot, field in form.fields.items() if field not in unlearned]:
-                parts += form.filled_from(slots)
+                whole += found
+                _drop_fields(corpus, form.fields.values())
+        parts = self._fields(corpus, by_slot) + whole
         self._is_checked = True
-        parts += whole
         rules = sum(bool(rule.hits) for part in parts if isinstance(part, LearnedPhase) for rule in part.rules)
         summary = f"{counted(rules, 'rule')} by {self.title}, from {labels} in {counted(len(examples), 'document')}"
         return Draft(corpus.names, parts, summary)
+
+    def _whole(self, corpus: Corpus, form: Form) -> list[Part] | None:
+        """None if the template is to be learned a slot at a time."""
+        has_spans = any(each.fields for each in corpus.passages)
+        is_relation = form.is_compact and (has_spans or len(corpus.names.templates) > 1)
+        if self.takes_whole(form, is_relation):
+            self.task.progress(f"WHISK: {form.label}, from {counted(len(form.records), 'template')}")
+            parts = record_parts(corpus, form)
+            if is_relation and not parts:
+                self._warn_unlearned([form.label])
+            return parts if parts or is_relation else None
+        if is_relation and has_spans and form.repeats:
+            self.task.warn(f"{self.title} learns one field at a time, so `{form.label}` is left out: {_RELATIONS}")
+            return []
+        return None
+
+    def _fields(self, corpus: Corpus, forms: list[Form]) -> list[Part]:
+        parts = self.learn(corpus) if corpus.fields else []
+        made = made_by(parts)
+        if unlearned := [field for field in corpus.fields if corpus.names.type(field) not in made]:
+            self._warn_unlearned(unlearned)
+        for form in forms:
+            if slots := [slot for slot, field in form.fields.items() if field not in unlearned]:
+                parts += form.filled_from(slots)
+        return parts if len(unlearned) < len(corpus.fields) else []
+
+    def _warn_unlearned(self, names: list[str]) -> None:
+        if not self._is_checked:
+            self.task.warn(f"no rule for {listing(names)} was right often enough to keep")
 
     def _corpus(self, examples: Sequence[Example]) -> Corpus:
         """The first is all the gold. Its labels are checked, and the verdict holds for the folds."""
@@ -102,7 +114,11 @@ class FieldLearner:
         corpus = Corpus(self.reader, [self.reader.read(each) for each in examples])
         if not self._is_checked:
             self.reader.left_out |= check_labels(corpus, self.task.warn)
-            corpus.fields = {name: each for name, each in corpus.fields.items() if name not in self.reader.left_out}
+            _drop_fields(corpus, self.reader.left_out)
             for label, name in corpus.names.changed():
                 self.task.warn(f"the gold's `{label}` cannot be a name in these rules, so it is `{name}`")
         return corpus
+
+
+def _drop_fields(corpus: Corpus, names: Collection[str]) -> None:
+    corpus.fields = {name: each for name, each in corpus.fields.items() if name not in names}

@@ -112,11 +112,10 @@ class Review:
         names = self._draft.names
         mark, probes, types = names.fresh("ReviewedHit"), [], []
         for number, each in enumerate(proposals):
-            code = code_only(each.rule.actions)
-            on = found.group() if (found := re.search(r"\son\s+\w+", code)) else ""
+            made, on = _first_action(each.rule.actions)
             actions = f"{each.rule.actions}, {mark}{{number = {number}}}{on}"
             probes.append(Proposal(each.phase, replace(each.rule, actions=actions), []))
-            types.append(re.findall(r"\w+", code)[0])
+            types.append(made)
         rules = self._compiled(self._with([*self.proposals, *probes]))
         hits: list[list[Hit]] = [[] for _ in proposals]
         labelled = {names.type(span.type) for each in self._examples for span in each.gold.spans or ()}
@@ -176,6 +175,15 @@ class _Reviewed(Draft):
 
 def _keeping(parts: list[Part], is_kept: Callable[[LearnedRule], bool]) -> list[Part]:
     return [part if isinstance(part, str) else replace(part, rules=list(filter(is_kept, part.rules))) for part in parts]
+
+
+def _first_action(actions: str) -> tuple[str, str]:
+    """Its name, and its ` on ...` if it has one."""
+    code = code_only(actions)
+    while (outer := re.sub(r"[({][^(){}]*[)}]", lambda inner: "." * len(inner.group()), code)) != code:
+        code = outer
+    on = re.search(r"\son\s.*", code.partition(",")[0])
+    return re.findall(r"\w+", code)[0], actions[on.start() : on.end()] if on else ""
 
 
 def _with_names(phase: LearnedPhase) -> LearnedPhase:
