@@ -28,6 +28,8 @@ METHODS = {
     "lp2": "ruledsl.learn.lp2.learner",
     "rapier": "ruledsl.learn.rapier.learner",
     "coref": "ruledsl.learn.coref.learner",
+    "wrap-up": "ruledsl.learn.discourse.wrap_up",
+    "kehler": "ruledsl.learn.discourse.kehler",
 }
 
 

@@ -1,0 +1,1 @@
+"""Learns from answer keys which templates are relevant, and which are one."""
