@@ -39,6 +39,9 @@ class AnnotationTypes:
         self._parallel = self._existing(
             [name for each in statements if isinstance(each, tree.Parallel) for name in each.names]
         )
+        self._summed = self._existing(
+            [name for each in statements if isinstance(each, tree.Summed) for name in each.names]
+        )
 
     def finish_phase(self, phase: tree.Phase) -> None:
         """A disabled rule counts too, so that the rules which build on it still compile."""
@@ -82,7 +85,10 @@ class AnnotationTypes:
 
     def build(self) -> list[AnnotationType]:
         return [
-            AnnotationType(name, name in self.inputs, name in self._hidden, name in self._parallel) for name in self.ids
+            AnnotationType(
+                name, name in self.inputs, name in self._hidden, name in self._parallel, name in self._summed
+            )
+            for name in self.ids
         ]
 
     def _existing(self, names: list[tree.Name]) -> set[str]:

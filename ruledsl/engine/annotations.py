@@ -9,18 +9,19 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ruledsl.engine.positions import Positions
-from ruledsl.engine.values import UNTYPED, Span
+from ruledsl.engine.values import UNTYPED, Span, scalar_of
 
 _NONE: Final = Positions([])
+_WEIGHT_STEPS: Final = 1e9  # a sum is rounded to these, so that 0.1 and 0.2 make 0.3
 
 
 @final
 class Annotations:
     """Their order is by start, the longer first, then by rank, and then as they were made."""
 
-    def __init__(self, type_count: i64) -> None:
+    def __init__(self, is_summed: vec[bool]) -> None:
         self.count: i64 = 0
-        self._type_count = type_count
+        self._is_summed = is_summed  # by type
         self._by_type: dict[int, list[Span]] = {}
         self._positions: dict[int, Positions] = {}  # of those, once they are asked for
         self._made: list[Span] = []
@@ -36,7 +37,7 @@ class Annotations:
 
     def in_order(self) -> list[Span]:
         if not self._is_in_order:
-            self._made, self._is_in_order = self.of_types(vec[bool]([True] * self._type_count)), True
+            self._made, self._is_in_order = self.of_types(vec[bool]([True] * len(self._is_summed))), True
             self._gone = set()
         return self._made
 
@@ -74,10 +75,24 @@ class Annotations:
         gone_count = len(self._gone)
         for index in range(i64(1), len(spans) + 1):
             if index == len(spans) or spans[index].start != spans[start].start or spans[index].end != spans[start].end:
-                if index - start > 1:
+                if index - start > 1 and self._is_summed[spans[start].type_id]:
+                    self._sum(spans, start, index)
+                elif index - start > 1:
                     self._find_repeats(spans[start:index], written)
                 start = index
         return spans if len(self._gone) == gone_count else [span for span in spans if span not in self._gone]
+
+    def _sum(self, spans: list[Span], start: i64, end: i64) -> None:
+        """The first of this run stands for it: it gains the others' weights, and the features that it lacks."""
+        features = spans[start].features.copy()
+        total = _weight(features)
+        for index in range(start + 1, end):
+            self._gone.add(spans[index])
+            total += _weight(spans[index].features)
+            for name, value in spans[index].features.items():
+                features.setdefault(name, value)
+        features["weight"] = int(total) if total.is_integer() else (total * _WEIGHT_STEPS + 0.5) // 1 / _WEIGHT_STEPS
+        spans[start].features = features
 
     def _find_repeats(self, spans: list[Span], written: Callable[[object], object]) -> None:
         seen: set[object] = set()
@@ -86,6 +101,11 @@ class Annotations:
             if key in seen:
                 self._gone.add(span)
             seen.add(key)
+
+
+def _weight(features: dict[str, object]) -> float:
+    weight = scalar_of(features.get("weight"))
+    return float(weight) if isinstance(weight, (int, float)) and not isinstance(weight, bool) else 0.0
 
 
 def _precedes(left: Span, right: Span) -> bool:

@@ -29,6 +29,7 @@ class Types:
     def __init__(self, program: Program) -> None:
         self.names: list[str] = [each.name for each in program.types]
         self.is_shown = vec[bool]([not each.is_hidden for each in program.types])
+        self.is_summed = vec[bool]([each.is_summed for each in program.types])
 
 
 @final
@@ -59,7 +60,7 @@ class Document:
         self.budget = budget
         self.tags = tags  # None if the caller supplies them
         self.has_own_tags = has_own_tags  # by list
-        self.store = Annotations(len(types.names))
+        self.store = Annotations(types.is_summed)
         self.token_features: dict[int, dict[str, object]] = {}  # those that the caller supplied
         self.entities = Entities()
         self.discourse: object = None  # what the stages of the latest `coref` statement share

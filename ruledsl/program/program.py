@@ -17,6 +17,7 @@ class AnnotationType(Node, frozen=True):
     is_input: bool
     is_hidden: bool
     is_parallel: bool
+    is_summed: bool
 
 
 class Gazetteer(Node, frozen=True):

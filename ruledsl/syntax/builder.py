@@ -90,6 +90,9 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def parallel(self, *names: Name) -> tree.Parallel:
         return tree.Parallel(names[0].at, list(names))
 
+    def summed(self, *names: Name) -> tree.Summed:
+        return tree.Summed(names[0].at, list(names))
+
     def hidden(self, *names: Name) -> tree.Hidden:
         return tree.Hidden(names[0].at, list(names))
 

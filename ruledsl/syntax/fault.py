@@ -12,7 +12,7 @@ from ruledsl.diagnostics import Diagnostic, Label, Location, Source
 from ruledsl.syntax.recogniser import Frame, Recogniser
 
 STATEMENT_KEYWORDS = (
-    *("phase", "gazetteer", "define", "template", "use", "coref", "infer", "merge", "test"),
+    *("phase", "gazetteer", "define", "template", "use", "coref", "infer", "merge", "test", "summed"),
     *("input", "function", "facts", "hidden", "parallel", "extend", "disable", "private", "form", "sieve"),
 )
 CLOSERS = {"(": ")", "[": "]", "{": "}"}

@@ -317,6 +317,10 @@ class Parallel(Node):
     names: list[Name]
 
 
+class Summed(Node):
+    names: list[Name]
+
+
 class Hidden(Node):
     names: list[Name]
 
@@ -491,6 +495,7 @@ Statement: TypeAlias = (
     | Private
     | Hidden
     | Parallel
+    | Summed
     | Facts
     | Form
     | ExtendList
