@@ -155,8 +155,14 @@ class RuleCompiler(ExpressionCompiler):
             help = f"did you mean `{meant}`? If this is an annotation, give it a name less like the template's"
             message = f"there is no template `{name.text}`, so this makes an annotation"
             self.report.warning("nearly-a-template", message, name.at, help, fix=meant)
-        capture = self._capture(action.on) if action.on else None
-        return phases.Annotate(self.context.types.ids[name.text], self._features(action.record), capture)
+        type_id, features = self.context.types.ids[name.text], self._features(action.record)
+        if action.on is None or isinstance(action.on, tree.Name):
+            return phases.Annotate(type_id, features, self._capture(action.on) if action.on else None)
+        place = self.compile(action.on)
+        if not code.variables_of(place):
+            help = "name a capture, or a span that one leads to, as in `on c.object`"
+            self.report.error("wrong-kind", "this is not a span, so nothing can lie on it", action.on.at, help)
+        return phases.Annotate(type_id, features, None, place)
 
     def _template_meant(self, action: tree.Make) -> str | None:
         """A misspelt template would pass for a new annotation type, but for the slots that it is given."""

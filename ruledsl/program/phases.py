@@ -97,6 +97,7 @@ class Annotate(Node, frozen=True):
     type: Index
     features: Features
     capture: Index | None
+    place: Expression | None = None  # gives the span to annotate, where that is no capture
 
 
 class AssertFact(Node, frozen=True):

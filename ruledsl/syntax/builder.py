@@ -176,7 +176,7 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     def rule(self, name: Name, pattern: Pattern, conditions: list[Expression], *actions: tree.Action) -> tree.Rule:
         return tree.Rule(name.at, name, pattern, conditions, list(actions))
 
-    def make(self, name: Name, fields: _Fields | None, on: Name | None) -> tree.Make:
+    def make(self, name: Name, fields: _Fields | None, on: Expression | None) -> tree.Make:
         return tree.Make(name.at, self._record(name, fields), on)
 
     def skip(self, keyword: Token) -> tree.Skip:

@@ -220,7 +220,7 @@ class Make(Node):
     """An annotation or a template."""
 
     record: Record
-    on: Name | None
+    on: Expression | None
 
 
 class Skip(Node):

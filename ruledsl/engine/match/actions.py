@@ -30,6 +30,7 @@ class _Marking:
         self.entry = operation_of(action.value) if isinstance(action, AddEntry) else None
         self.kind: i64 = action.list_id if isinstance(action, AddEntry) else action.type
         self.capture: i64 = _WHOLE_MATCH if isinstance(action, AddEntry) or action.capture is None else action.capture
+        self.place = None if isinstance(action, AddEntry) or action.place is None else operation_of(action.place)
         self.names = [intern(name) for name, _ in action.features]
         self.values = [operation_of(value) for _, value in action.features]
 
@@ -129,11 +130,11 @@ class Effects:
                 self._entries.append((entry, marking.kind, self._features(marking.names, marking.values, row)))
                 document.budget.spend(entry[2] - entry[1], match.name)
             return
-        if marking.capture == _WHOLE_MATCH:
+        if marking.capture == _WHOLE_MATCH and marking.place is None:
             first, last = match.first, match.last
             start, end = document.tokens.starts[first], document.tokens.ends[last - 1]
         else:
-            on = row[marking.capture]
+            on = row[marking.capture] if marking.place is None else self._evaluator.run(marking.place, row)
             if not isinstance(on, Span):
                 return
             start, end, first, last = on.start, on.end, on.first, on.last
@@ -224,6 +225,8 @@ def _names_in(action: Action, program: Program) -> list[int]:
     if isinstance(action, Remove):
         return [action.capture]
     names = variables_of(*[value for _, value in action.features])
+    if action.place is not None:
+        return list(dict.fromkeys([*variables_of(action.place), *names]))
     capture = action.capture
     return names if capture is None or capture in names else [capture, *names]
 

@@ -64,6 +64,7 @@ def _check_rule(rule: Rule, checker: Checker) -> None:
             case phases.Annotate():
                 need_indexes([action.type], program.types, "type")
                 named += [] if action.capture is None else [action.capture]
+                values += [] if action.place is None else [action.place]
                 values += [value for _, value in action.features]
             case NewTemplate():
                 checker.template(action, captures, True)
