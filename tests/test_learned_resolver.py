@@ -34,6 +34,7 @@ PLAIN_CASES = [
     ("Tom met Bill. She was late.", ""),
     ("Tom praised him.", ""),
     ("Ana bought a house. Tom bought a house too.", ""),
+    ("Rain fell on the small town of Lund. Snow fell on the town of Malmo.", ""),
     ("The red car stopped. The blue car did not.", ""),
 ]
 

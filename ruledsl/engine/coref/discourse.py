@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from ruledsl.engine.coref.markables import CONJUNCTION, PRONOUN, Markable
+from ruledsl.engine.coref.markables import CONJUNCTION, DEFINITE, PRONOUN, PROPER, Markable
 from ruledsl.engine.coref.nouns import WordLists
 from ruledsl.engine.document import Document
 from ruledsl.engine.entities import Entity, Mention
@@ -96,7 +96,18 @@ class Discourse:
             for other in anaphor.coarguments:
                 if other.corefers_with(candidate) and not other.is_reflexive:
                     return True
-        return False
+        return anaphor.form == DEFINITE and self._differ_in_name(anaphor, candidate)
+
+    def _differ_in_name(self, left: Markable, right: Markable) -> bool:
+        """ "The town of Mora" is not "the town of Sala"."""
+        ours = self._name_after_head(left)
+        theirs = None if ours is None else self._name_after_head(right)
+        return ours is not None and theirs is not None and ours.words != theirs.words and not ours.corefers_with(theirs)
+
+    def _name_after_head(self, markable: Markable) -> Markable | None:
+        following = self.markables[min(markable.index + 1, len(self.markables) - 1)]
+        is_its_own = following.parent is markable and following.phrase.first == markable.core.last + 1
+        return following if is_its_own and following.form == PROPER and following.preposition == "of" else None
 
     def is_of_described_type(self, anaphor: Markable, entity: Entity) -> bool:
         return entity.type_id >= 0 and self.document.program.types[entity.type_id].name in anaphor.described_types
