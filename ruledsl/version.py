@@ -2,6 +2,6 @@
 
 from ruledsl.text import tokenizer
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 IS_COMPILED = not str(tokenizer.__file__).endswith(".py")
