@@ -152,7 +152,7 @@ def test_values_without_offsets_are_located():
     ]
     assert found(learned.ruleset, receipt(7)["text"]) == []
     assert learned.warnings == [
-        '`Receipt.paid`: 7 of 7 values cannot be found in the text and teach nothing, such as "CASH" in document 1'
+        '`Receipt.paid`: 7 of 7 values cannot be found in the text, so the slot is left out; the first is "CASH" in document 1'
     ]
 
 
@@ -226,7 +226,7 @@ NOISE = [
         (
             [{"text": "Ana left.", "templates": [{"type": "T", "a": "Eva"}]}],
             [],
-            "no value of the gold's templates occurs",
+            "templates are not in its text",
         ),
         ([{"text": "Ana hid. She ran.", "entities": [{"mentions": [[0, 3], [9, 12]]}]}], [], "use `--method coref`"),
         (TALKS, ["--method", "wisk"], "`wisk` is not a method of learning"),

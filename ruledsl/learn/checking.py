@@ -23,19 +23,20 @@ Warn = Callable[[str], object]
 def check_labels(corpus: Corpus, warn: Warn) -> set[str]:
     """Returns the fields that cannot be learned, and raises `UsageError` if that is all of them."""
     _check_boundaries(corpus, warn)
-    unlocated = list(_unlocated(corpus))
-    for message in (*unlocated, *_overlaps(corpus), *_contradictions(corpus)):
+    unwritten = _check_values(corpus, warn)
+    for message in (*_overlaps(corpus), *_contradictions(corpus)):
         warn(message)
-    if not corpus.fields:
-        cause = "no value of the gold's templates occurs in its text" if unlocated else "the gold requires no span"
+    fields = {field: extents for field, extents in corpus.fields.items() if field not in unwritten}
+    if not fields:
+        cause = "the values of the gold's templates are not in its text" if unwritten else "the gold requires no span"
         raise UsageError(f"there is nothing to learn from: {cause}")
-    rare = {field: len(extents) for field, extents in corpus.fields.items() if len(extents) < FEWEST_LABELS}
+    rare = {field: len(extents) for field, extents in fields.items() if len(extents) < FEWEST_LABELS}
     counts = _some([f"`{field}` has {count}" for field, count in rare.items()])
-    if len(rare) == len(corpus.fields):
+    if len(rare) == len(fields):
         raise UsageError(f"too few labels: {counts}, and learning needs at least {FEWEST_LABELS} of a type")
     if rare:
         warn(f"a type with fewer than {FEWEST_LABELS} labels is left out: {counts}")
-    return set(rare)
+    return {*rare, *unwritten}
 
 
 def _some(items: list[str]) -> str:
@@ -59,7 +60,8 @@ def _check_boundaries(corpus: Corpus, warn: Warn) -> None:
         warn(f"{found}; they are taken to cover the tokens that they touch")
 
 
-def _unlocated(corpus: Corpus) -> Iterator[str]:
+def _check_values(corpus: Corpus, warn: Warn) -> set[str]:
+    """Returns the slots that mostly hold set fills or rewritten values, whose matches in the text are chance."""
     totals: Counter[str] = Counter()
     missing: defaultdict[str, list[str]] = defaultdict(list)
     for passage in corpus.passages:
@@ -68,9 +70,12 @@ def _unlocated(corpus: Corpus) -> Iterator[str]:
                 totals[field := slot_field(record.type, fill.slot)] += 1
                 if not fill.places:
                     missing[field].append(f'"{fill.value}" in {label_of(passage.example.gold)}')
+    unwritten = {field for field, values in missing.items() if 2 * len(values) > totals[field]}
     for field, values in missing.items():
         share = f"{len(values):,} of {counted(totals[field], 'value')}"
-        yield f"`{field}`: {share} cannot be found in the text and teach nothing, such as {values[0]}"
+        outcome = "so the slot is left out" if field in unwritten else "and teach nothing"
+        warn(f"`{field}`: {share} cannot be found in the text, {outcome}; the first is {values[0]}")
+    return unwritten
 
 
 def _overlaps(corpus: Corpus) -> Iterator[str]:
