@@ -85,6 +85,24 @@ def test_folds_score_only_unseen_documents():
     assert (learned.scores.micro.gold, learned.scores_once.micro.gold) == (9, 3)
 
 
+def test_folds_score_a_form_as_score_does(cli):
+    rules = """
+        template Crew { name: text }
+        template Incident { crews: many Crew }
+        form Incident { "HUM TGT: NAME" = crews.name }
+        phase p { rule r: "fire" "with" w:TitleWord -> Incident{crews = Crew{name = w}} }
+    """
+    Path("all.rules").write_text(rules)
+    texts = [{"id": f"m{n}", "text": f"A fire with Al{'a' * n}. A mock fire with Bo was a drill."} for n in range(24)]
+    write("texts.jsonl", texts)
+    key = '0.  MESSAGE: ID  m{}\n1.  MESSAGE: TEMPLATE  1\n2.  HUM TGT: NAME  "Al{}"\n\n'
+    Path("key.muc4").write_text("".join(key.format(n, "a" * n) for n in range(24)))
+    outcome = cli(
+        "learn", "key.muc4", "--input", "texts.jsonl", "--method", "wrap-up", "--with", "all.rules", "--folds", 2
+    )
+    assert re.search(r"All templates .* 100\.0 +100\.0 +100\.0", outcome.stdout), outcome.output
+
+
 def test_a_rules_figures_are_its_hits_on_the_engine():
     choose = random.Random(1).choice
     pieces = [
@@ -152,7 +170,8 @@ def test_values_without_offsets_are_located():
     ]
     assert found(learned.ruleset, receipt(7)["text"]) == []
     assert learned.warnings == [
-        '`Receipt.paid`: 7 of 7 values cannot be found in the text, so the slot is left out; the first is "CASH" in document 1'
+        "`Receipt.paid`: 7 of 7 values cannot be found in the text, so the slot is left out; "
+        'the first is "CASH" in document 1'
     ]
 
 

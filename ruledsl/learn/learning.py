@@ -11,13 +11,19 @@ from pathlib import Path
 
 import msgspec
 
+from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
+from ruledsl.evaluate.forms.responses import FillForms
+from ruledsl.evaluate.forms.scoring import are_forms, score_forms
+from ruledsl.evaluate.forms.verdicts import FormScores
 from ruledsl.evaluate.inventory import Inventory
+from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.scores import Scores
 from ruledsl.evaluate.scoring import Scoring, Texts, score
 from ruledsl.evaluate.sides import Labels, labels_from
 from ruledsl.evaluate.texts import file_of
 from ruledsl.formats.atomic import atomic_output
+from ruledsl.formats.forms import Form
 from ruledsl.learn.base import DRAFT, Base
 from ruledsl.learn.draft import Draft
 from ruledsl.learn.methods import Example, Method, Product, Task, method_named, usual_method, usual_spelling
@@ -31,7 +37,7 @@ from ruledsl.wording import counted
 class Learned:
     def __init__(self, product: Product, base: Base, examples: Sequence[Example] = ()) -> None:
         self.summary = product.summary
-        self.scores: Scores | None = None  # cross-validated, if `folds` was given
+        self.scores: Scores | FormScores | None = None  # cross-validated, if `folds` was given
         self.scores_once: Scores | None = None  # the same, with each name counted once a document
         self.warnings: list[str] = []
         self._product = product
@@ -129,7 +135,8 @@ def learn(
         )
     learned = Learned(product, base, examples)
     if folds is not None:
-        learned.scores, learned.scores_once = _cross_validated(learner, examples, folds, task)
+        as_forms = _fills_forms(learned, learner.rules, documents)
+        learned.scores, learned.scores_once = _cross_validated(learner, examples, folds, task, as_forms)
     learned.warnings = warnings
     return learned
 
@@ -156,11 +163,11 @@ def _is_empty(product: Product) -> bool:
 
 
 def _cross_validated(
-    learner: Method, examples: Sequence[Example], folds: int, task: Task
-) -> tuple[Scores, Scores | None]:
+    learner: Method, examples: Sequence[Example], folds: int, task: Task, as_forms: bool
+) -> tuple[Scores | FormScores, Scores | None]:
     """Each document is read by what was learned without its fold, and all are scored together."""
     order = random.Random(task.seed).sample(range(len(examples)), len(examples))
-    results: dict[int, Result] = {}
+    results: dict[int, Result | Labelled] = {}
     for fold in range(folds):
         task.progress(f"fold {fold + 1} of {folds}")
         held_out = set(order[fold::folds])
@@ -169,10 +176,26 @@ def _cross_validated(
         except UsageError as error:
             raise UsageError(f"without fold {fold + 1} of {folds}, {error}") from None
         rules = learner.rules if _is_empty(product) else Learned(product, task.base).ruleset
+        read = _form_filler(rules) if as_forms else rules.process
         for number in held_out:
-            results[number] = rules.process(examples[number].document)
+            results[number] = read(examples[number].document)
             results[number].id = number  # the gold's own ids may repeat
     found = [results[number] for number in sorted(results)]
     gold = [msgspec.structs.replace(each.gold, id=number) for number, each in enumerate(examples)]
+    if as_forms:
+        return score_forms(found, gold, mistakes=False), None
     scores = score(found, gold, mistakes=False)
     return scores, score(found, gold, once=True, mistakes=False) if scores.annotations else None
+
+
+def _fills_forms(learned: Learned, base: Ruleset, gold: list[Labelled]) -> bool:
+    """Whether the learned rules serve the base's `form`, and the gold is in that layout."""
+    if not (base.program.form and are_forms(gold)):
+        return False
+    return len(learned.ruleset.program.templates) == len(base.program.templates)
+
+
+def _form_filler(rules: Ruleset) -> Callable[[Document], Labelled]:
+    form = Form(rules.program)
+    fill = FillForms(rules, form, False)
+    return lambda document: msgspec.structs.replace(fill(document), form=dict(enumerate(form.labels, 2)))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import click
 
+from ruledsl.cli.form_report import form_report
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.reviewing import review_at_terminal
 from ruledsl.cli.score_report import report
 from ruledsl.cli.terminal import say
 from ruledsl.debugging.showing import visible
 from ruledsl.errors import UsageError
+from ruledsl.evaluate.forms.verdicts import FormScores
 from ruledsl.evaluate.gold import GOLD_FORMATS
 from ruledsl.learn import METHODS, learn
 from ruledsl.learn.learning import check_unread, checked_output
@@ -83,5 +85,7 @@ def command(
                 review_at_terminal(decisions)
         finally:
             progress(f"wrote {' and '.join(map(str, learned.save(output)))}: {learned.summary}")
-    if tables := ["\n".join(report(each, 0)) for each in (learned.scores, learned.scores_once) if each]:
+    if isinstance(learned.scores, FormScores):
+        click.echo("\n".join(form_report(learned.scores, 0)))
+    elif tables := ["\n".join(report(each, 0)) for each in (learned.scores, learned.scores_once) if each]:
         click.echo("\n\n".join(tables))
