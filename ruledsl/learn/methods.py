@@ -19,6 +19,8 @@ from ruledsl.ruleset import Ruleset
 
 # By name, the module whose `Learner` class is the method. Each is imported only when it is asked for.
 METHODS = {
+    "best": "ruledsl.learn.best.learner",
+    "bwi": "ruledsl.learn.bwi",
     "whisk": "ruledsl.learn.whisk.learner",
     "autoslog": "ruledsl.learn.clauses.autoslog",
     "autoslog-ts": "ruledsl.learn.clauses.autoslog_ts",
