@@ -23,7 +23,7 @@ from ruledsl.learn.lp2.windows import Term, Terms
 
 Row: TypeAlias = NDArray[np.uint64]
 
-_BEAM = 3  # for each of two measures
+_BEAM = 5  # for each of two measures
 _MOST_TERMS = 5
 _MOST_SEEDS = 400  # for one tag, which keeps the time linear in the corpus
 _MISTAKES_FOR_A_HIT = 0.5

@@ -18,10 +18,10 @@ from ruledsl.learn.lp2.pairing import Pairing
 from ruledsl.learn.lp2.windows import Terms, Window
 from ruledsl.learn.names import camel
 
-_TAGGING = Standard(quality=0.65, doubt=0.3, support=2, kept=4)
-_CONTEXTUAL = Standard(quality=0.7, doubt=1.0, support=2, kept=2)
+_TAGGING = Standard(quality=0.65, doubt=0.3, support=2, kept=5)
+_CONTEXTUAL = Standard(quality=0.8, doubt=0.6, support=2, kept=4)
 _CORRECTING = Standard(quality=0.6, doubt=0.7, support=2, kept=1)
-_SURE = 0.85  # the quality of a tagging rule whose tags are worth completing
+_SURE = 0.82  # the quality of a tagging rule whose tags are worth completing
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 
 

@@ -10,20 +10,22 @@ import random
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
-from math import log
+from math import log, sqrt
 from typing import NamedTuple
 
 from ruledsl.learn.conditions import Extent, positions_of
-from ruledsl.learn.covering import cover, informativity, precision
+from ruledsl.learn.covering import cover
 from ruledsl.learn.fitted import Lesson
 from ruledsl.learn.rapier.generalising import EMPTY, Generaliser, Pattern
 from ruledsl.learn.rapier.judging import Judge, Rule
 
 _BEAM = 2  # for each of two measures
-_PATIENCE = 1  # how many tokens of context in a row may bring no gain
-_PRECISION = 0.85
-_COST_OF_SIZE = 0.5
-_FAILURES = 8  # tries in a row that leave the base no smaller
+_PATIENCE = 2  # how many tokens of context in a row may bring no gain
+_PRECISION = 0.92
+_MOST_COST = 0.4
+_COST_OF_SIZE = 0.5  # in wrong hits
+_KNOWN = 1.5  # times the root of how many of a rule's labels other rules cover, is what they count for
+_FAILURES = 4  # tries in a row that leave the base no smaller
 _PAIRS = 3  # of general rules, in each try
 _MOST_SEEDS = 300  # which keeps the time linear in the corpus
 _MOST_EXAMPLES = 8  # that one rule is made from
@@ -41,15 +43,19 @@ class Member(NamedTuple):
 class _Candidate(NamedTuple):
     cost: float
     rule: Rule
-    right: int
+    right: float
     wrong: int
+
+    @property
+    def precision(self) -> float:
+        return self.right / (self.right + self.wrong)
 
 
 class Compressor:
     def __init__(self, lesson: Lesson, seed: int) -> None:
         self._lesson = lesson
         self._chance = random.Random(seed)
-        self._generaliser = Generaliser(lesson.corpus)
+        self._generaliser = Generaliser(lesson.corpus, lesson.labels)
         self._judge = Judge(lesson)
         self._label_at = {each[0]: each for each in lesson.labels}
         self._alike: defaultdict[object, list[Extent]] = defaultdict(list)
@@ -102,7 +108,7 @@ class Compressor:
         if best is None:
             return []
         best = self._polished(best, examples)
-        firsts = positions_of(self._judge.hits(best.rule).right).tolist()
+        firsts = positions_of(self._judge.accept(best.rule)).tolist()
         return [Member(best.rule, examples, frozenset(self._label_at[each] for each in firsts), best.cost)]
 
     def _specialised(self, examples: tuple[Extent, ...], best: _Candidate | None) -> _Candidate | None:
@@ -137,26 +143,34 @@ class Compressor:
         hopeful = [
             each
             for each in distinct.values()
-            if each.right and each.wrong and (best is None or self._cost(each.right, 0, each.rule.size) < best.cost)
+            if each.right and each.wrong and self._cost(each.right, 0, each.rule.size) < _cost_to_beat(best)
         ]
         hopeful.sort(key=lambda it: it.cost)
         prior = len(self._lesson.labels) / self._lesson.corpus.size
-        by_gain = sorted(hopeful[_BEAM:], key=lambda it: -it.right * log(precision(it.right, it.wrong) / prior))
+        by_gain = sorted(hopeful[_BEAM:], key=lambda it: -it.right * log(it.precision / prior))
         return [*hopeful[:_BEAM], *by_gain[:_BEAM]]
 
     def _most_precise(self, candidates: list[_Candidate], best: _Candidate | None) -> _Candidate | None:
         for each in candidates:
-            is_precise = each.right >= self._lesson.least_support and precision(each.right, each.wrong) >= _PRECISION
-            if is_precise and (best is None or each.cost < best.cost):
+            is_precise = each.right >= self._lesson.least_support and each.precision >= _PRECISION
+            if is_precise and each.cost < _cost_to_beat(best):
                 best = each
         return best
 
     def _weighed(self, rule: Rule) -> _Candidate:
-        right, wrong = self._judge.counts(rule)
+        known, wrong, new = self._judge.counts(rule)
+        # Labels that other rules cover count for less, or any loose rule could hide its mistakes among them.
+        right = new + min(known - new, _KNOWN * sqrt(known - new))
         return _Candidate(self._cost(right, wrong, rule.size), rule, right, wrong)
 
-    def _cost(self, right: int, wrong: int, size: float) -> float:
-        return informativity(right, wrong) + _COST_OF_SIZE * size / max(right, 1)
+    def _cost(self, right: float, wrong: int, size: float) -> float:
+        """The share of wrong hits to expect: a larger rule is likelier to fit its examples by chance."""
+        doubt = wrong + _COST_OF_SIZE * self._lesson.caution * size
+        return doubt / (right + doubt)
+
+
+def _cost_to_beat(best: _Candidate | None) -> float:
+    return _MOST_COST if best is None else best.cost
 
 
 def _with(rule: Rule, pattern: Pattern, is_after: int) -> Rule:

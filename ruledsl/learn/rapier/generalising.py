@@ -7,6 +7,7 @@ unequal length become bounded lists. Two rules are generalised by generalising t
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -15,10 +16,12 @@ from ruledsl.learn.corpus import Corpus
 
 _REACH = 5  # tokens of context on each side
 _MOST_CHOICES = 5
+_CUE_COUNT = 3
+_CUE_SHARE = 0.25  # of a word's occurrences, that lie in or beside labels
 _MOST_ITEMS = 8  # a longer filler is a list
 _MOST_LISTED = 200
 _SHAPES = ("CapitalizedWord", "CapitalLetter", "LowerWord", "Number", "Word")  # a token's is the first that fits
-_SIZES = {"any": 0.5, "point": 0.7, "pos": 1.5, "lemma": 1.2}
+_SIZES = {"any": 1.5, "point": 0.7, "pos": 1.5, "lemma": 1.2}
 
 
 class Pattern(NamedTuple):
@@ -42,8 +45,15 @@ EMPTY = Pattern("", (), 0.0)
 
 
 class Generaliser:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, labels: Sequence[Extent]) -> None:
         self.corpus = corpus
+        near = {token for first, last in labels for token in range(max(first - 2, 0), min(last + 2, corpus.size))}
+        # Only these words may be choices. With any word, a rule that is right for one example could adopt every other.
+        self._cues = {
+            word
+            for word, count in Counter(map(corpus.words.at, near)).items()
+            if word and count >= max(_CUE_COUNT, _CUE_SHARE * word.count)
+        }
         self._tests: dict[int, list[Condition]] = {}
 
     def fillers(self, examples: Sequence[Extent]) -> list[Pattern]:
@@ -137,7 +147,8 @@ class Generaliser:
         tests = [self._tests_of(token) for token in tokens]
         shared = set(tests[0]).intersection(*tests)
         narrowest = min((each for each in tests[0] if each in shared), key=lambda it: it.count * _SIZES.get(it.kind, 1))
-        words = _choice([each[0] for each in tests]) or narrowest
+        own = [each[0] for each in tests]
+        words = (_choice(own) if self._cues.issuperset(own) else None) or narrowest
         shapes = _choice([_shape(each) for each in tests]) or self.corpus.any
         return _Constraints(words, narrowest, shapes, self.corpus.any)
 
@@ -164,7 +175,7 @@ def _patterns(sequences: Sequence[Sequence[Element]]) -> list[Pattern]:
 
 def _size(element: Element) -> float:
     if isinstance(element, Repeat):
-        return _size(element.element) + 0.5
+        return _size(element.element) * (1 + 0.2 * (element.most - element.least)) + 0.3
     if isinstance(element, Choice):
-        return sum(map(_size, element.elements))
+        return 0.5 + sum(map(_size, element.elements)) / 2
     return _SIZES.get(getattr(element, "kind", ""), 1.0)

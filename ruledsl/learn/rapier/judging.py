@@ -44,14 +44,22 @@ class Judge:
         self._judged = lesson.points & ~bits_of([point for each in lesson.optional for point in range(*each)])
         self._sides: dict[tuple[str, bool], int] = {}
         self._fillers: dict[str, list[tuple[int, int]]] = {}
-        self._counts: dict[tuple[str, str, str], tuple[int, int]] = {}
+        self._counts: dict[tuple[str, str, str], tuple[int, int, int]] = {}
+        self._open = self._everywhere  # where no accepted rule is right
 
-    def counts(self, rule: Rule) -> tuple[int, int]:
-        """How many hits are right, and how many wrong."""
+    def counts(self, rule: Rule) -> tuple[int, int, int]:
+        """How many hits are right, how many wrong, and how many of the right ones no accepted rule has."""
         if (key := rule.key) not in self._counts:
             right, wrong = self.hits(rule)
-            self._counts[key] = right.bit_count(), wrong.bit_count()
+            self._counts[key] = right.bit_count(), wrong.bit_count(), (right & self._open).bit_count()
         return self._counts[key]
+
+    def accept(self, rule: Rule) -> int:
+        """Returns where its right hits begin."""
+        right = self.hits(rule).right
+        self._open &= ~right
+        self._counts.clear()
+        return right
 
     def hits(self, rule: Rule) -> Hits:
         """As in the engine, the longest match from a point wins, and a right one hides those that begin within it."""
