@@ -84,9 +84,7 @@ def usual_spelling(name: str) -> str:
 
 def usual_method(gold: Sequence[Labelled]) -> str:
     has_links = any(each.chains or each.pairs for each in gold)
-    if has_links and not any(each.spans or each.templates for each in gold):
-        return "coref"
-    return "best" if "best" in METHODS else "whisk"
+    return "coref" if has_links and not any(each.spans or each.templates for each in gold) else "best"
 
 
 def _plain(name: str) -> str:
