@@ -23,13 +23,15 @@ class Annotations:
         self.count: i64 = 0
         self._is_summed = is_summed  # by type
         self._by_type: dict[int, list[Span]] = {}
-        self._positions: dict[int, Positions] = {}  # of those, once they are asked for
+        self._positions: list[Positions | None] = []  # of those, once they are asked for
         self._made: list[Span] = []
         self._gone: set[Span] = set()  # from `_by_type`, but not yet from `_made`
         self._is_in_order = True
 
-    def of_type(self, type_id: int) -> Positions:
-        positions = self._positions.get(type_id)
+    def of_type(self, type_id: i64) -> Positions:
+        if not self._positions:
+            self._positions = [None] * self._type_count
+        positions = self._positions[type_id]
         if positions is None:
             spans = self._by_type.get(type_id)
             positions = self._positions[type_id] = _NONE if spans is None else Positions(spans)
@@ -67,7 +69,8 @@ class Annotations:
             kept = [span for span in old if span not in removed] if removed else old
             spans = self._without_repeats(_sorted(kept + new if kept else new), written)
             self._by_type[type_id] = spans
-            self._positions.pop(type_id, None)
+            if self._positions:
+                self._positions[type_id] = None
             self.count += len(spans) - len(old)
 
     def _without_repeats(self, spans: list[Span], written: Callable[[object], object]) -> list[Span]:

@@ -23,7 +23,7 @@ from ruledsl.text.folding import collapse, fold, join_key, number_value, tidy_nu
 
 _LARGEST_EXACT: Final = 10**18
 _CHARACTERS_A_STEP: Final = 2
-_MOST_RESULTS: Final = 5_000
+_MOST_RESULTS: Final = 15_000
 _LONGEST_KEPT: Final = 60
 
 
@@ -47,8 +47,10 @@ class Evaluator:
         return self.run(self.operations.of(expression), bindings)
 
     def stored(self, expression: Expression, bindings: list[object]) -> object:
+        return self.to_store(self.operations.of(expression), bindings)
+
+    def to_store(self, operation: Operation, bindings: list[object]) -> object:
         """The value to keep in a fact or slot: a computed one has the first span that it read as evidence."""
-        operation = self.operations.of(expression)
         if operation.kind == kinds.VARIABLE:
             return bindings[operation.index]
         self._forget_evidence()

@@ -16,7 +16,7 @@ from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
 from ruledsl.engine.lists import Lists
 from ruledsl.engine.match.phase import PhaseRunner
-from ruledsl.engine.match.words import SharedWords
+from ruledsl.engine.match.sharing import SharedTests
 from ruledsl.engine.operations import Operations
 from ruledsl.engine.report import Reporter
 from ruledsl.engine.sets import lower_bound
@@ -68,11 +68,11 @@ class Runner:
         self._splitter = SentenceSplitter(program.sentence_words)
         self._tags = None if program.takes_tokens else Tags()
         self._own_tags = [each.has_own_tags for each in program.gazetteers]
-        self._words = SharedWords(program)
+        self._shared = SharedTests(program, True)
         rank: i64 = 1
         for stage in program.stages:
             if isinstance(stage, Phase):
-                self.stages.append(PhaseRunner(stage, program, rank, limits, self._words))
+                self.stages.append(PhaseRunner(stage, program, rank, limits, self._shared))
                 rank += len(stage.rules)
             elif isinstance(stage, Coref):
                 self.stages.append(CorefRunner(stage, program, rank, limits))
@@ -90,7 +90,9 @@ class Runner:
     def _finish(self, evaluator: Evaluator, document_id: str | int) -> Result:
         for stage in self.stages:
             stage.run(evaluator)
-        return Reporter(evaluator.document).result(document_id)
+        result = Reporter(evaluator.document).result(document_id)
+        evaluator.document.break_cycles()
+        return result
 
     def open(self, text: str, metadata: Mapping[str, object], given: list[Given]) -> Evaluator:
         """The document as the first stage finds it."""
@@ -112,7 +114,7 @@ class Runner:
 
     def is_overgrown(self) -> bool:
         """Whether its caches are so large that a fresh runner should take over."""
-        cached = self._words.weight()
+        cached = self._shared.classes.weight()
         for stage in self.stages:
             cached += stage.weight()
         return cached > _MOST_CACHED

@@ -11,6 +11,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 UNTYPED: Final = -1
+UNCLASSIFIED: Final = -1
 NO_FEATURES: Final[dict[str, object]] = {}
 
 
@@ -39,6 +40,7 @@ class Span:
         self.type_id = type_id
         self.features = features
         self.origin = origin
+        self.shared_class: i64 = UNCLASSIFIED  # the matcher's cache
 
 
 @final

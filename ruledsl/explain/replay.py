@@ -96,6 +96,6 @@ class Replay:
         evaluator.culprit, evaluator.capture_counts = rule.name, captures.counts
         for index, (condition, names) in enumerate(rule.conditions):
             for row in captures.rows(names, evaluator.document.budget, rule.name):
-                if not evaluator.holds(condition, row):
+                if not evaluator.is_true(condition, row):
                     return index, row
         return None

@@ -60,7 +60,11 @@ def collapse(text: str) -> str:
 
 def join_key(text: str) -> str:
     """The form in which facts and slots compare text."""
-    return caseless(collapse(fold(text)))
+    for index in range(i64(len(text))):  # most needs no change, and then keeps its hash
+        code: i64 = ord(text[index])
+        if code > 126 or 65 <= code <= 90:
+            return caseless(collapse(fold(text)))
+    return collapse(text)
 
 
 def number_value(text: str) -> int | float | None:

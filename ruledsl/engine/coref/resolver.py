@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from ruledsl.engine.coref.conclusion import conclude
@@ -34,7 +35,8 @@ class CorefRunner(StageRunner):
     def __init__(self, stage: Coref, program: Program, rank: i64, limits: Limits) -> None:
         self._stage = stage
         self._rank = rank
-        self._read_types = set(stage.types) if stage.mentions is None else {stage.mentions}
+        read_types = stage.types if stage.mentions is None else [stage.mentions]
+        self._is_read = vec[bool]([type_id in read_types for type_id in range(len(program.types))])
         self._anaphors = None if stage.anaphors is None else PhaseRunner(stage.anaphors, program, rank, limits)
         self._names = NameReader(stage.words)
         self._lists = WordLists(program)
@@ -68,7 +70,7 @@ class CorefRunner(StageRunner):
 
     def _markables(self, evaluator: Evaluator) -> list[Markable]:
         document = evaluator.document
-        spans = [span for span in document.annotations if span.type_id in self._read_types]
+        spans = document.store.of_types(self._is_read)
         if not spans:
             return []
         if self._stage.mentions is None:

@@ -30,8 +30,7 @@ FINITE_TAGS: Final = {"VBD", "VBZ", "VBP", "MD"}
 def annotations_named(name: str, document: Document) -> list[Span]:
     for index, each in enumerate(document.program.types):
         if each.name == name:
-            wanted: i64 = index
-            return [span for span in document.annotations if span.type_id == wanted]
+            return document.positions_of(index).spans
     return []
 
 

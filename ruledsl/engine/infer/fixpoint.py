@@ -29,6 +29,7 @@ class ReadyClause:
             if isinstance(goal, Lookup):
                 tables.open(goal.table)
         self.origin = Derivation(clause, rank)
+        self._variable_count = len(clause.variables)
         self._tables = tables
         self.planner = planner
         self.plans: dict[int | None, tuple[Step, Conclude]] = {}
@@ -40,7 +41,7 @@ class ReadyClause:
         last.conclusions = conclusions
         observer = evaluator.document.observer
         started = 0.0 if observer is None else perf_counter()
-        first.run(Bindings(evaluator, len(self.origin.clause.variables)))
+        first.run(Bindings(evaluator, self._variable_count))
         if observer is not None:
             observer.searched(self.origin.name, perf_counter() - started)
         last.conclusions = None

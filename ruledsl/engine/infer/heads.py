@@ -10,6 +10,7 @@ from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.joins import Bindings, Scan, Step, steps_for
 from ruledsl.engine.infer.rows import Rows
 from ruledsl.engine.infer.tables import Tables
+from ruledsl.engine.operations import operation_of
 from ruledsl.engine.templates.filling import add_template, apply_defaults, blank_template, fill_slot
 from ruledsl.engine.templates.slots import drop_orphans, held_values, place_of
 from ruledsl.engine.templates.unify import Unifier
@@ -88,7 +89,7 @@ class Conclude(Step):
         self._head = head = origin.clause.head
         self._rows: Rows | None = None
         self._relation: i64 = head.relation if isinstance(head, AssertFact) else -1
-        self._arguments = list(head.arguments) if isinstance(head, AssertFact) else []
+        self._arguments = [operation_of(each) for each in head.arguments] if isinstance(head, AssertFact) else []
         self._variables: list[int] | None = None  # of a fact that has nothing else in it
         if isinstance(head, AssertFact):
             self._rows = tables.open(Table("relation", head.relation))
@@ -140,7 +141,7 @@ class Conclude(Step):
         else:
             bindings.spend(self._steps)
             known = self._with_evidence(bindings)
-            values = [evaluator.stored(argument, known) for argument in self._arguments]
+            values = [evaluator.to_store(argument, known) for argument in self._arguments]
             keys = tuple([document.key(value) for value in values])
             if None in values or keys in rows.known:
                 return

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from ruledsl.engine.document import scalar_key
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.rows import Index, Rows
 from ruledsl.engine.infer.tables import Tables
+from ruledsl.engine.operations import operation_of
 from ruledsl.engine.values import Span
 from ruledsl.program.clauses import (
     Absence,
@@ -46,7 +48,7 @@ class Bindings:
     def value_key(self, variable: int) -> object:
         """A variable that keeps an annotation has that very annotation as its key; this is the key of its value."""
         key = self.keys[variable]
-        return self.evaluator.document.key(key) if isinstance(key, Span) else key
+        return self.evaluator.document.key(key) if type(key) is Span else key
 
     def spend(self, steps: i64) -> None:
         self.evaluator.document.budget.spend(steps, self.evaluator.culprit)
@@ -66,7 +68,7 @@ class Scan(Step):
         self._part = part
         self._then = then
         self._probes: list[tuple[int, object]] = []  # a variable, or -1 and a constant's key
-        self._outputs: list[tuple[int, int]] = []  # column, variable
+        self._outputs = vec[i64]()  # a column and its variable, and so on
         self._checks: list[tuple[int, int, object]] = []  # column, then as a probe
         columns: list[int] = []
         fresh: set[int] = set()
@@ -76,7 +78,7 @@ class Scan(Step):
             variable, key = (-1, scalar_key(term.value)) if isinstance(term, Constant) else (term.index, None)
             if variable >= 0 and variable not in bound and variable not in fresh:
                 fresh.add(variable)
-                self._outputs.append((column, variable))
+                self._outputs = append(append(self._outputs, column), variable)
             elif variable in fresh or part == NEW_ROWS:
                 self._checks.append((column, variable, key))
             else:
@@ -110,9 +112,9 @@ class Scan(Step):
     def _try(self, row: i64, bindings: Bindings) -> bool:
         bindings.spend(1)
         keys, values = self.rows.keys[row], self.rows.values[row]
-        for column, variable in self._outputs:
-            bindings.keys[variable] = keys[column]
-            bindings.values[variable] = values[column]
+        for index in range(i64(0), len(self._outputs), 2):
+            source, target = self._outputs[index], self._outputs[index + 1]
+            bindings.keys[target], bindings.values[target] = keys[source], values[source]
         for column, variable, key in self._checks:
             if keys[column] != (key if variable < 0 else bindings.keys[variable]):
                 return False
@@ -123,13 +125,13 @@ class Scan(Step):
 @final
 class Test(Step):
     def __init__(self, condition: Expression, then: Step) -> None:
-        self._condition = condition
+        self._condition = operation_of(condition)
         self._steps = steps_for(condition)
         self._then = then
 
     def run(self, bindings: Bindings) -> bool:
         bindings.spend(self._steps)
-        return bindings.evaluator.holds(self._condition, bindings.values) and self._then.run(bindings)
+        return bindings.evaluator.is_true(self._condition, bindings.values) and self._then.run(bindings)
 
 
 @final
@@ -150,13 +152,13 @@ class Differ(Step):
 class Assign(Step):
     def __init__(self, variable: int, source: Expression, then: Step) -> None:
         self._variable = variable
-        self._source = source
+        self._source = operation_of(source)
         self._steps = steps_for(source)
         self._then = then
 
     def run(self, bindings: Bindings) -> bool:
         bindings.spend(self._steps)
-        value = bindings.evaluator.stored(self._source, bindings.values)
+        value = bindings.evaluator.to_store(self._source, bindings.values)
         return _bind(bindings, self._variable, value) and self._then.run(bindings)
 
 
@@ -176,7 +178,7 @@ class Collect(Step):
 
     def __init__(self, goal: Aggregate) -> None:
         self.items: dict[object, object] = {}
-        self._term = goal.term
+        self._term = operation_of(goal.term)
         self._distinct = list(goal.distinct)
 
     def run(self, bindings: Bindings) -> bool:
@@ -184,14 +186,15 @@ class Collect(Step):
         item = tuple([bindings.keys[variable] for variable in self._distinct])
         if item not in self.items:
             bindings.spend(_STEPS_TO_REMEMBER)
-            self.items[item] = bindings.evaluator.stored(self._term, bindings.values)
+            self.items[item] = bindings.evaluator.to_store(self._term, bindings.values)
         return False
 
 
 @final
 class Total(Step):
     def __init__(self, goal: Aggregate, bound: set[int], planner: Planner, then: Step) -> None:
-        self._goal = goal
+        self._function: str = goal.function
+        self._result: int = goal.result
         self._needs = list(goal.needs)
         self._inspected = [variable for variable in _inspected_in(goal) if variable in goal.needs]
         self._is_test = goal.result in bound  # as in `3 = count {...}`
@@ -201,7 +204,7 @@ class Total(Step):
         self._then = then
 
     def run(self, bindings: Bindings) -> bool:
-        total, result = self._total(bindings), self._goal.result
+        total, result = self._total(bindings), self._result
         if self._is_test:
             holds = total is not None and bindings.evaluator.document.key(total) == bindings.keys[result]
         else:
@@ -218,7 +221,7 @@ class Total(Step):
             self._search.run(bindings)
             values = [value for value in self._collect.items.values() if value is not None]
             self._collect.items = {}
-            self._memo[group] = _aggregated(self._goal.function, values, bindings.evaluator)
+            self._memo[group] = _aggregated(self._function, values, bindings.evaluator)
         return self._memo[group]
 
 

@@ -67,7 +67,7 @@ class Rows:
 
     def keep_only_background(self) -> None:
         self.old = self.new = self.background
-        if not self.background:
+        if self.keys and not self.background:
             self.keys, self.values, self.known = [], [], set()
             for index in self._indexes:
                 index.rows = {}

@@ -25,7 +25,7 @@ class Tables:
         self._program = program
         self._growing: list[Rows] = []  # in this round
         self._grown: list[Rows] = []  # in the previous one
-        self._relations: dict[int, Rows] = {}
+        self._relations: list[Rows | None] = [None] * len(program.relations)
         self._by_type: dict[int, list[tuple[Rows, list[str]]]] = {}
         self._by_template: dict[int, list[tuple[Rows, list[int]]]] = {}
 
@@ -48,12 +48,12 @@ class Tables:
     def load(self, evaluator: Evaluator, templates: list[Template]) -> None:
         document = evaluator.document
         for fact in document.facts:
-            relation = self._relations.get(fact.relation)
+            relation = self._relations[fact.relation]
             if relation is not None:
                 relation.add(tuple([document.key(value) for value in fact.values]), fact.values)
-        if self._by_type:
-            for span in document.annotations:
-                for rows, features in self._by_type.get(span.type_id, []):
+        for type_id, tables in self._by_type.items():
+            for span in document.positions_of(type_id).spans:
+                for rows, features in tables:
                     # The first column is the annotation itself; the second, the value that it stands for.
                     values = [span, *[evaluator.stored_attribute(span, feature) for feature in features]]
                     if None not in values:

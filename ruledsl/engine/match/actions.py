@@ -45,7 +45,7 @@ class ReadyRule:
         self.rank = rank
         self.start = start
         self.members = [list(capture.members) for capture in rule.captures]
-        self.conditions = [(condition, variables_of(condition)) for condition in rule.conditions]
+        self.conditions = [(operation_of(condition), variables_of(condition)) for condition in rule.conditions]
         self.removals = vec[i64]([each.capture if isinstance(each, Remove) else -1 for each in rule.actions])
         self.actions = [(action, _names_in(action, program)) for action in rule.actions]
         self.markings = [

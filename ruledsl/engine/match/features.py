@@ -69,6 +69,7 @@ class _Feature:
             return self._if_absent
         # A number would be taken for a bool, and what a span stands for can change.
         if not (len(value) <= _LONGEST_VALUE if isinstance(value, str) else isinstance(value, bool)):
+            tester.may_change = tester.may_change or type(value) is Span
             return self._try(value, span, tester, sets)
         held = self._by_value.get(value)
         if held is None:
@@ -168,6 +169,10 @@ class SourceTests:
         if held >= len(self._sure):
             self._sure = extend(self._sure, vec[i64]([_UNKNOWN] * (held + 1 - len(self._sure))))
         self._sure[held] = sure
+
+
+def reads_only_features(test: SpanTest, program: Program) -> bool:
+    return not test.contents and all(_only_feature(condition, program) for condition in test.conditions)
 
 
 def _is_feature(expression: Expression) -> bool:

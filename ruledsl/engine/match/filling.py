@@ -12,8 +12,9 @@ from ruledsl.engine.match.features import SourceTests
 from ruledsl.engine.match.lattice import CLASS, Lattice
 from ruledsl.engine.match.needs import NeedChecker
 from ruledsl.engine.match.regexes import TimedRegex
+from ruledsl.engine.match.sharing import Share, SharedTests
 from ruledsl.engine.match.spans import ReadyTest, SpanTester, entry_span
-from ruledsl.engine.match.words import PhaseWords, SharedWords
+from ruledsl.engine.match.tokens import TokenTests
 from ruledsl.engine.positions import Positions
 from ruledsl.engine.sets import EMPTY, RECORD, SetTable, lower_bound
 from ruledsl.limits import Limits
@@ -40,26 +41,32 @@ _GLUE: Final = 2
 class LatticeFiller:
     """Holds a phase's tests, sorted by what they apply to."""
 
-    def __init__(self, phase: Phase, program: Program, shared: SharedWords, limits: Limits) -> None:
+    def __init__(self, phase: Phase, program: Program, shared: SharedTests, limits: Limits) -> None:
         self.classes = classes = SetTable()
         self._is_parallel = [each.is_parallel for each in program.types]
-        self._words = PhaseWords(shared, classes, program)
+        self._share = Share(shared, classes)
+        self._tokens = TokenTests(self._share, classes, program)
         self._texts: list[tuple[int, TimedRegex]] = []
         by_list: dict[int, SourceTests] = {}
         by_type: dict[int, SourceTests] = {}
+        sharing_types: set[int] = set()
         insides: dict[int, ReadyTest] = {}
         anchors: dict[int, int] = {}
         culprit = f"phase {phase.name}"
         for test_id, test in enumerate(phase.tests):
             if isinstance(test, (LiteralTest, ShapeTest, RegexTest)):
-                self._words.add(test_id, test, culprit, limits.regex_seconds)
+                self._tokens.add(test_id, test, culprit, limits.regex_seconds)
             elif isinstance(test, TextTest):
                 self._texts.append((classes.intern([test_id]), TimedRegex(test.pattern, culprit, limits.regex_seconds)))
             elif isinstance(test, SpanTest):
                 by_source = by_list if test.is_list else by_type
                 if test.source not in by_source:
                     by_source[test.source] = SourceTests(classes, program)
-                by_source[test.source].add(test_id, test)
+                if test.conditions and shared.takes(test):
+                    self._share.add(test_id, test)
+                    sharing_types.add(test.source)
+                else:
+                    by_source[test.source].add(test_id, test)
             elif isinstance(test, InsideTest):
                 insides[test_id] = ReadyTest(test.container)
             elif isinstance(test, AnchorTest):
@@ -68,10 +75,11 @@ class LatticeFiller:
         self._is_tested = vec[bool]([tests is not None for tests in self._by_list])
         self._types = vec[i64](by_type)
         self._by_type = list(by_type.values())
+        self._is_sharing = vec[bool]([type_id in sharing_types for type_id in by_type])
         self._insides = list(insides.values())
         self._anchors = vec[i64](anchors.values())
         self._position_tests = [*insides, *anchors]
-        self._needs = NeedChecker(phase, self._words.slow_tests, program, classes)
+        self._needs = NeedChecker(phase, self._tokens.slow_tests, program, classes)
 
     def new_lattice(self) -> Lattice:
         return Lattice(self.classes, self._position_tests, self._is_parallel)
@@ -88,12 +96,12 @@ class LatticeFiller:
         may_fail = needs.may_fail and promise >= 0
         lattice.open_scope(first, last)
         classes, low, high = lattice.token_classes, first - lattice.origin, last - lattice.origin
-        is_rough = self._words.classify(tester, classes, low, first, last, not may_fail)
+        is_rough = self._tokens.classify(tester, classes, low, first, last, not may_fail)
         tokens: i64 = needs.offered_by_classes(classes, low, high, 1) if may_fail else i64(0)
         if may_fail and not needs.are_met(promise | tokens | (needs.slow if is_rough else i64(0))):
             return
         if is_rough:
-            self._words.classify(tester, classes, low, first, last, True)
+            self._tokens.classify(tester, classes, low, first, last, True)
             tokens = needs.offered_by_classes(classes, low, high, 1)
         if self._by_list:
             self._add_entries(lattice, tester, first, last)
@@ -131,12 +139,14 @@ class LatticeFiller:
     def _add_annotations(self, lattice: Lattice, tester: SpanTester, first: i64, last: i64) -> None:
         for number, tests in enumerate(self._by_type):
             positions = tester.evaluator.document.positions_of(self._types[number])
-            firsts = positions.firsts
+            firsts, is_sharing = positions.firsts, self._is_sharing[number]
             index = lower_bound(firsts, 0, len(firsts), first)
             while index < len(firsts) and firsts[index] < last:
                 span = positions.spans[index]
                 if span.last <= last:
                     edge_class = tests.classify(span, tester) if tests.has_conditions else tests.plain_class
+                    if is_sharing:
+                        edge_class = self.classes.union(edge_class, self._share.class_of_span(span, tester))
                     if edge_class != EMPTY:
                         lattice.add_edge(span.first, span.last, edge_class, span, 0)
                 index += 1

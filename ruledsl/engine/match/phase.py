@@ -16,8 +16,8 @@ from ruledsl.engine.match.liveness import Liveness
 from ruledsl.engine.match.needs import RuleFilter
 from ruledsl.engine.match.readings import NO_END, NO_TRAIL, NOTHING_WATCHED, Walker
 from ruledsl.engine.match.scopes import Scopes
+from ruledsl.engine.match.sharing import SharedTests
 from ruledsl.engine.match.spans import SpanTester
-from ruledsl.engine.match.words import SharedWords
 from ruledsl.engine.sets import RECORD, Buffer
 from ruledsl.engine.stage import StageRunner
 from ruledsl.limits import Limits
@@ -31,11 +31,11 @@ _STEPS_A_READING: Final = 20
 @final
 class PhaseRunner(StageRunner):
     def __init__(
-        self, phase: Phase, program: Program, rank: i64, limits: Limits, words: SharedWords | None = None
+        self, phase: Phase, program: Program, rank: i64, limits: Limits, shared: SharedTests | None = None
     ) -> None:
         self.phase = phase
         self.name = f"phase {phase.name}"
-        self.filler = LatticeFiller(phase, program, words or SharedWords(program), limits)
+        self.filler = LatticeFiller(phase, program, shared or SharedTests(program, False), limits)
         starts = phase.automata[-1].starts
         self.rules = [ReadyRule(rule, phase.name, rank + n, starts[n], program) for n, rule in enumerate(phase.rules)]
         self.scopes = Scopes(phase)
@@ -231,7 +231,7 @@ class Scanner:
         self._evaluator.capture_counts = captures.counts
         for condition, names in rule.conditions:
             for row in captures.rows(names, self._budget, rule.name):
-                if not self._evaluator.holds(condition, row):
+                if not self._evaluator.is_true(condition, row):
                     return False
         return True
 

@@ -33,6 +33,7 @@ class SpanTester:
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
+        self.may_change = False  # set when a test reads a feature that holds a span, which may yet be linked
         self._contents: dict[ReadyTest, _Contents] = {}
         self._positions: dict[ReadyTest, Positions] = {}
         self._bindings: list[object] = [None]
