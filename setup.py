@@ -75,7 +75,7 @@ def extensions() -> list[Extension]:
     sources = b"".join(path.read_bytes() for path in sorted(Path("ruledsl").rglob("*.py")))
     folder = f"build/{sys.implementation.cache_tag}-{hashlib.sha256(sources).hexdigest()[:12]}"
     arguments = [*checks, f"--cache-dir={folder}/cache", *HOT_MODULES]
-    modules = mypycify(arguments, separate=packages, target_dir=folder, opt_level="3", debug_level="0")
+    modules = mypycify(arguments, separate=packages, target_dir=folder, opt_level="2", debug_level="0")
     for module in modules if os.name == "posix" else []:
         # The C compiler inlines only functions that no other library could replace.
         module.extra_compile_args = [*module.extra_compile_args, "-fvisibility=hidden"]

@@ -74,14 +74,6 @@ class Document:
         """All of them, in order. `positions_of` is quicker, for those of one type."""
         return self.store.in_order()
 
-    def break_cycles(self) -> None:
-        """Once it is finished with, so that it is freed at once, and not by the far slower collector."""
-        self.discourse = None
-        for mention in self.entities.mentions.values():
-            entity = mention.entity
-            entity.name = entity.description = None
-            entity.mentions.clear()
-
     def span(self, first: i64, last: i64) -> Span:
         features = NO_FEATURES
         if self.token_features and last == first + 1:

@@ -24,6 +24,10 @@ class Entity:
         self.description: Mention | None = None  # shown in place of a name, though it joins with no other text
         self.traits: dict[str, str] = {}  # gender, number, suffix: two entities that differ in one are not the same
 
+    def empty(self) -> None:
+        self.name = self.description = None
+        self.mentions.clear()
+
     def agrees_with(self, traits: dict[str, str]) -> bool:
         for trait, value in traits.items():
             if self.traits.get(trait, value) != value:
@@ -101,6 +105,10 @@ class Entities:
         is_name = span.type_id != UNTYPED and target.type_id in (span.type_id, UNTYPED)
         antecedent = self.add(target, ALIAS if target.type_id == UNTYPED else NAME, _size(target))
         self.link(self.add(span, NAME if is_name else ALIAS, _size(span)), antecedent, reason)
+
+    def break_cycles(self) -> None:
+        for mention in self.mentions.values():
+            mention.entity.empty()
 
     def _offer_name(self, entity: Entity, mention: Mention) -> None:
         if mention.is_better_name_than(entity.name):

@@ -18,6 +18,7 @@ from ruledsl.text.tokenizer import tokenize
 from ruledsl.text.variants import EDIT, OTHER_ACCENTS
 
 _FEATURES: Final[Any] = msgspec.msgpack.Decoder(dict[str, Scalar])
+LOOSE_FEATURES: Final = ["entry", "distance"]  # which a hit of a loose list has besides its entry's
 _MOST_TEXTS: Final = 20_000
 _LONGEST_TEXT: Final = 40
 

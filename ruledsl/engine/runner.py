@@ -91,7 +91,9 @@ class Runner:
         for stage in self.stages:
             stage.run(evaluator)
         result = Reporter(evaluator.document).result(document_id)
-        evaluator.document.break_cycles()
+        for stage in self.stages:
+            stage.break_cycles(evaluator.document)
+        evaluator.document.entities.break_cycles()
         return result
 
     def open(self, text: str, metadata: Mapping[str, object], given: list[Given]) -> Evaluator:

@@ -2,6 +2,7 @@
 
 from mypy_extensions import i64
 
+from ruledsl.engine.document import Document
 from ruledsl.engine.evaluator import Evaluator
 
 
@@ -10,6 +11,9 @@ class StageRunner:
 
     def run(self, evaluator: Evaluator) -> None:
         raise NotImplementedError
+
+    def break_cycles(self, document: Document) -> None:
+        """Among what it made for a finished document, which is then freed at once, not by the far slower collector."""
 
     def weight(self) -> i64:
         """Roughly the machine words held by caches that the stage cannot empty by itself."""

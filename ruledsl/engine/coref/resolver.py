@@ -20,6 +20,7 @@ from ruledsl.engine.coref.nouns import WordLists
 from ruledsl.engine.coref.phrases import PhraseReader
 from ruledsl.engine.coref.roles import assign_roles, assign_settings
 from ruledsl.engine.coref.sieves import Sieves
+from ruledsl.engine.document import Document
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.interpreted import allow_interrupt
 from ruledsl.engine.match.phase import PhaseRunner
@@ -67,6 +68,14 @@ class CorefRunner(StageRunner):
         discourse.note_links()
         if self._stage.is_last:
             conclude(discourse, self._stage, self._rank)
+
+    def break_cycles(self, document: Document) -> None:
+        discourse, document.discourse = document.discourse, None
+        if isinstance(discourse, Discourse):
+            for markable in discourse.markables:
+                markable.parent = markable.antecedent = None
+                markable.coarguments = []
+                markable.mention.entity.empty()
 
     def _markables(self, evaluator: Evaluator) -> list[Markable]:
         document = evaluator.document

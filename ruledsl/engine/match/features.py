@@ -9,8 +9,9 @@ import msgspec
 from librt.vecs import extend, vec
 from mypy_extensions import i64
 
+from ruledsl.engine.entries import LOOSE_FEATURES, Found
 from ruledsl.engine.evaluator import Evaluator
-from ruledsl.engine.match.spans import ReadyTest, SpanTester
+from ruledsl.engine.match.spans import ReadyTest, SpanTester, entry_span
 from ruledsl.engine.operations import Operation, is_plain, operation_of
 from ruledsl.engine.sets import EMPTY, SetTable
 from ruledsl.engine.values import Span, scalar_of
@@ -29,6 +30,7 @@ from ruledsl.program.expressions import (
 from ruledsl.program.phases import SpanTest
 from ruledsl.program.program import Program
 from ruledsl.text.folding import collapse, fold, number_value
+from ruledsl.text.pair_map import ABSENT, PairMap
 
 _UNKNOWN: Final = -1
 _MOST_VALUES: Final = 5_000
@@ -113,6 +115,8 @@ class SourceTests:
         # By the set of conditions that hold: the class that is sure, and the tests that have more to try.
         self._sure = vec[i64]()
         self._unsure: dict[int, list[ReadyTest]] = {}
+        self._by_listed = PairMap()  # by the number of a compiled entry's features, if the tests read nothing else
+        self._reads_only_listed = True
 
     def add(self, test_id: int, test: SpanTest) -> None:
         if not test.conditions and not test.contents:
@@ -127,6 +131,9 @@ class SourceTests:
                 others.append(condition)
             else:
                 numbers.append(self._number(name, condition))
+            if name is None or not is_plain(name) or name in LOOSE_FEATURES:
+                self._reads_only_listed = False
+        self._reads_only_listed = self._reads_only_listed and not test.contents
         rest = ReadyTest(SpanTest(test.is_list, test.source, tuple(others), test.contents), test_id)
         self._tests.setdefault(numbers[0] if numbers else _UNKNOWN, []).append((numbers, rest))
 
@@ -142,6 +149,17 @@ class SourceTests:
             for test in self._unsure[held]:
                 if tester.passes(span, test):
                     passed = classes.with_member(passed, test.id)
+        return passed
+
+    def classify_entry(self, found: Found, hit: i64, tester: SpanTester) -> i64:
+        document = tester.evaluator.document
+        if not self._reads_only_listed or found is not document.lists.found[0]:
+            return self.classify(entry_span(document, found, hit), tester)
+        number = found.trie.entry_features[found.hits.entries[hit]]
+        passed = self._by_listed.get(number, 0)
+        if passed == ABSENT:
+            passed = self.classify(entry_span(document, found, hit), tester)
+            self._by_listed.put(number, 0, passed)
         return passed
 
     def _number(self, name: str, condition: Expression) -> int:

@@ -13,7 +13,7 @@ from ruledsl.engine.match.lattice import CLASS, Lattice
 from ruledsl.engine.match.needs import NeedChecker
 from ruledsl.engine.match.regexes import TimedRegex
 from ruledsl.engine.match.sharing import Share, SharedTests
-from ruledsl.engine.match.spans import ReadyTest, SpanTester, entry_span
+from ruledsl.engine.match.spans import ReadyTest, SpanTester
 from ruledsl.engine.match.tokens import TokenTests
 from ruledsl.engine.positions import Positions
 from ruledsl.engine.sets import EMPTY, RECORD, SetTable, lower_bound
@@ -130,9 +130,7 @@ class LatticeFiller:
                     continue
                 tests = self._by_list[lists[hit]]
                 assert tests is not None
-                edge_class = tests.plain_class
-                if tests.has_conditions:
-                    edge_class = tests.classify(entry_span(document, found, hit), tester)
+                edge_class = tests.classify_entry(found, hit, tester) if tests.has_conditions else tests.plain_class
                 if edge_class != EMPTY:
                     lattice.add_edge(hits.firsts[hit], hits.lasts[hit], edge_class, found, hit)
 
