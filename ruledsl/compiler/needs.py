@@ -16,7 +16,7 @@ from ruledsl.text.lexicon import CAPITAL_LETTER, NUMBER, UPPER_WORD
 # How often its tests are likely to pass, and the tests.
 _Need: TypeAlias = tuple[int, frozenset[Test]]
 
-_MOST_A_RULE = 4
+_MOST_A_RULE = 7
 _SHORT_WORD = 3
 _RARE, _COMMON = 1, 30
 

@@ -131,9 +131,9 @@ class SourceTests:
                 others.append(condition)
             else:
                 numbers.append(self._number(name, condition))
-            if name is None or not is_plain(name) or name in LOOSE_FEATURES:
-                self._reads_only_listed = False
-        self._reads_only_listed = self._reads_only_listed and not test.contents
+        names = features_read(test, self._program)
+        if not names or not all(is_plain(each) and each not in LOOSE_FEATURES for each in names):
+            self._reads_only_listed = False
         rest = ReadyTest(SpanTest(test.is_list, test.source, tuple(others), test.contents), test_id)
         self._tests.setdefault(numbers[0] if numbers else _UNKNOWN, []).append((numbers, rest))
 
@@ -189,8 +189,10 @@ class SourceTests:
         self._sure[held] = sure
 
 
-def reads_only_features(test: SpanTest, program: Program) -> bool:
-    return not test.contents and all(_only_feature(condition, program) for condition in test.conditions)
+def features_read(test: SpanTest, program: Program) -> list[str]:
+    """Empty if the test depends on anything else."""
+    names = [name for condition in test.conditions if (name := _only_feature(condition, program)) is not None]
+    return names if len(names) == len(test.conditions) and not test.contents else []
 
 
 def _is_feature(expression: Expression) -> bool:

@@ -62,7 +62,7 @@ class LatticeFiller:
                 by_source = by_list if test.is_list else by_type
                 if test.source not in by_source:
                     by_source[test.source] = SourceTests(classes, program)
-                if test.conditions and shared.takes(test):
+                if shared.takes(test):
                     self._share.add(test_id, test)
                     sharing_types.add(test.source)
                 else:

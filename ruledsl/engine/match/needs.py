@@ -13,6 +13,7 @@ from ruledsl.program.phases import Needs, Phase, SpanTest
 from ruledsl.program.program import Program
 
 _NEED_BITS: Final = 62  # sharing a bit only lets more scopes through
+_MOST_A_RULE: Final = 4
 _MOST_RULES: Final = 200  # with more, nearly every scope has what some rule needs
 
 
@@ -22,10 +23,14 @@ class NeedChecker:
 
     def __init__(self, phase: Phase, slow: list[int], program: Program, classes: SetTable) -> None:
         self._by_test = vec[i64]([0] * len(phase.tests))
-        for need, tests in enumerate(phase.needs.tests):
-            for test_id in tests:
-                self._by_test[test_id] |= _bits([need])
-        self._by_rule = vec[i64](sorted({_bits(needs) for needs in phase.needs.by_rule}))
+        numbers: dict[int, int] = {}
+        rules = [
+            [numbers.setdefault(need, len(numbers)) for need in each[:_MOST_A_RULE]] for each in phase.needs.by_rule
+        ]
+        for need, number in numbers.items():
+            for test_id in phase.needs.tests[need]:
+                self._by_test[test_id] |= _bits([number])
+        self._by_rule = vec[i64](sorted({_bits(needs) for needs in rules}))
         self.may_fail: bool = len(phase.rules) <= _MOST_RULES and 0 not in self._by_rule
         self._classes = classes
         self.any_token: i64 = 0  # all that tokens could offer

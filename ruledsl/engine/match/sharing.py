@@ -8,15 +8,16 @@ import msgspec
 from librt.vecs import extend, vec
 from mypy_extensions import i32, i64
 
-from ruledsl.engine.match.features import SourceTests, reads_only_features
+from ruledsl.engine.match.features import SourceTests, features_read
 from ruledsl.engine.match.spans import SpanTester
 from ruledsl.engine.match.words import WordClassifier
 from ruledsl.engine.sets import SetTable
 from ruledsl.engine.values import UNCLASSIFIED, Span
-from ruledsl.program.phases import LiteralTest, ShapeTest, SpanTest
+from ruledsl.program.phases import LiteralTest, Phase, ShapeTest, SpanTest
 from ruledsl.program.program import Program
 
 _UNKNOWN: Final = -1
+_LEAST_READERS: Final = 3  # phases. A feature that fewer read is best left until one of them needs it
 
 
 @final
@@ -27,13 +28,14 @@ class SharedTests:
         """A span has room for one class, so only one of those that serve a document may use it."""
         self.classes = SetTable()
         self.words = WordClassifier(self.classes, program)
-        self._marks_spans = marks_spans
+        self._popular = _popular_features(program) if marks_spans else set()
         self._program = program
         self._by_type: dict[int, SourceTests] = {}
         self._ids: dict[bytes, int] = {}  # `=` on the tests themselves takes 1 for true
 
     def takes(self, test: SpanTest) -> bool:
-        return self._marks_spans and not test.is_list and reads_only_features(test, self._program)
+        features = features_read(test, self._program)
+        return not test.is_list and bool(features) and all((test.source, name) in self._popular for name in features)
 
     def id_of(self, test: LiteralTest | ShapeTest | SpanTest) -> int:
         key = msgspec.msgpack.encode(test)
@@ -88,3 +90,14 @@ class Share:
         own = self._classes.intern(tests)
         self._own_classes[shared_class] = i32(own)
         return own
+
+
+def _popular_features(program: Program) -> set[tuple[int, str]]:
+    """Each with its type."""
+    readers: dict[tuple[int, str], set[int]] = {}
+    for number, stage in enumerate(program.stages):
+        for test in stage.tests if isinstance(stage, Phase) else []:
+            if isinstance(test, SpanTest) and not test.is_list:
+                for name in features_read(test, program):
+                    readers.setdefault((test.source, name), set()).add(number)
+    return {feature for feature, phases in readers.items() if len(phases) >= _LEAST_READERS}
