@@ -13,9 +13,9 @@ def other_forms(word: str) -> list[str]:
     if not (word.isalpha() and unaccented(word).isascii()):
         return []
     english = import_module("lemminflect")
-    known = english.getAllInflections(word)
-    forms = _spellings(known) - {word}
-    if not forms and set(known) == {"JJ"}:  # an adjective without degrees is often a noun too: "subversives"
+    forms = _spellings(english.getAllInflections(word)) - {word}
+    # A word listed only as an adjective without degrees is often a noun too: "subversives"
+    if not forms and set(english.getAllLemmas(word)) == {"ADJ"}:
         forms = _spellings(english.getAllInflectionsOOV(word, "NOUN")) - {word}
     if not forms:
         lemmas = _spellings(english.getAllLemmas(word))
