@@ -65,3 +65,11 @@ def test_a_document_is_freed_without_the_collector():
     gc.collect()
     rules.extract(text)
     assert gc.collect() == 0
+
+
+def test_a_sum_is_tested_again_once_it_has_grown():
+    readers = [f"phase p{number} {{ rule r: Vote{{weight > 1}} -> Heavy{number} }}" for number in range(3)]
+    add = 'phase NAME { rule r: "a" -> Vote{weight = 1} }'
+    stages = [add.replace("NAME", "one"), *readers[:2], add.replace("NAME", "two"), readers[2]]
+    rules = ruledsl.compile("summed Vote " + " ".join(stages))
+    assert [found(rules, "a", name) for name in ("Heavy0", "Heavy2")] == [[], ["a"]]

@@ -9,7 +9,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from ruledsl.engine.positions import Positions
-from ruledsl.engine.values import UNTYPED, Span, scalar_of
+from ruledsl.engine.values import UNCLASSIFIED, UNTYPED, Span, scalar_of
 
 _NONE: Final = Positions([])
 _WEIGHT_STEPS: Final = 1e9  # a sum is rounded to these, so that 0.1 and 0.2 make 0.3
@@ -30,7 +30,7 @@ class Annotations:
 
     def of_type(self, type_id: i64) -> Positions:
         if not self._positions:
-            self._positions = [None] * self._type_count
+            self._positions = [None] * len(self._is_summed)
         positions = self._positions[type_id]
         if positions is None:
             spans = self._by_type.get(type_id)
@@ -95,7 +95,7 @@ class Annotations:
             for name, value in spans[index].features.items():
                 features.setdefault(name, value)
         features["weight"] = int(total) if total.is_integer() else (total * _WEIGHT_STEPS + 0.5) // 1 / _WEIGHT_STEPS
-        spans[start].features = features
+        spans[start].features, spans[start].shared_class = features, UNCLASSIFIED
 
     def _find_repeats(self, spans: list[Span], written: Callable[[object], object]) -> None:
         seen: set[object] = set()
