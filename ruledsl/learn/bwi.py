@@ -23,15 +23,16 @@ from ruledsl.learn.weighted.logistic import Reals, Term, rows_holding
 from ruledsl.learn.weighted.printing import judged_rule
 from ruledsl.learn.weighted.tables import Block, Index, Table, stretches
 
-_ROUNDS = 60
+_ROUNDS = 100
 _LOOKAHEAD = 3
 _REACH = 4  # tokens on each side of a boundary
 _BEAM = 3  # extensions that are followed up at each step
 _SAMPLE = 10_000  # wrong tokens, by which extensions are ranked
 _WRONG_SHARE = 0.7
 _SMOOTHING = 0.5  # in labels
-_RIGHT_SHARE = 0.1  # the labels' starting weight, as a share of the text's. With less, each detector fits one label
+_RIGHT_SHARE = 0.35  # the labels' starting weight, as a share of the text's. With less, each detector fits one label
 _KEPT_A_TEST = 0.9  # of a detector's score, so that a test must earn its place
+_THRESHOLDS = [round(0.0101 * 1.4**step, 4) for step in range(22)]
 _LONGEST = 200
 
 
@@ -206,7 +207,7 @@ class _Boundary:
 def _threshold(spans: list[Extent], products: Reals, labels: set[Extent]) -> tuple[float, list[Extent]]:
     """Of a ladder of thresholds, the lowest whose F1 on the training text is near the best; and what it extracts."""
     trials = []
-    for threshold in (0.00011, 0.011, 0.031, 0.101, 0.301, 0.601, 1.001, 2.001, 4.001, 8.001):
+    for threshold in _THRESHOLDS:
         found: list[Extent] = []
         for first, end in sorted(
             (spans[n] for n in np.flatnonzero(products > threshold)), key=lambda it: (it[0], -it[1])
@@ -215,4 +216,4 @@ def _threshold(spans: list[Extent], products: Reals, labels: set[Extent]) -> tup
                 found.append((first, end))
         trials.append((2 * len(labels.intersection(found)) / (len(found) + len(labels)), threshold, found))
     best = max(f1 for f1, _, _ in trials)
-    return next((threshold, found) for f1, threshold, found in trials if f1 >= best - 0.01)
+    return next((threshold, found) for f1, threshold, found in trials if f1 >= best - 0.03)

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from ruledsl.evaluate.inventory import inventory_of_labels
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.learn.best.contenders import Classic, Contender, Weighted, part_of
+from ruledsl.learn.best.keys import better_draft
 from ruledsl.learn.best.library import Library
 from ruledsl.learn.best.racing import Standing, race
 from ruledsl.learn.corpus import Corpus
-from ruledsl.learn.draft import Part, paragraph
+from ruledsl.learn.draft import Draft, Part, paragraph
 from ruledsl.learn.fields import FieldLearner
-from ruledsl.learn.methods import Task, method_named
+from ruledsl.learn.methods import Example, Method, Task, method_named
 from ruledsl.learn.weighted.labels import Labels
 from ruledsl.learn.weighted.model import fit_model
 from ruledsl.learn.weighted.printing import weighted_parts
@@ -22,6 +24,7 @@ from ruledsl.learn.weighted.tables import Index
 from ruledsl.wording import counted
 
 CLASSICS = ("lp2", "bwi", "whisk", "rapier")
+CLAUSE_METHOD = "crystal"
 _SAMPLE_TOKENS = 50_000
 _SAMPLE_DOCUMENTS = 6  # at least
 
@@ -40,6 +43,17 @@ class Learner(FieldLearner):
             library = Library(task.base.limits, list(labels.annotations), list(labels.templates))
             if library.names.changed() == self.reader.names.changed():  # or else the gold's names would have to go
                 self._library, self.reader.names = library, library.plain_names()
+        self._gold = gold
+
+    def fit(self, examples: Sequence[Example]) -> Draft:
+        """Answer keys, which mark no spans, may be better served by rules on clause structure."""
+        if any(each.gold.spans for each in examples):
+            return super().fit(examples)
+        return better_draft(super().fit, lambda each: self._on_clauses.fit(each), examples, self.task)
+
+    @cached_property
+    def _on_clauses(self) -> Method:
+        return method_named(CLAUSE_METHOD)(self.task, self._gold)
 
     def learn(self, corpus: Corpus) -> list[Part]:
         sample, library, seed = self._sample(corpus), self._library, self.task.seed

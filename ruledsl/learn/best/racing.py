@@ -13,10 +13,12 @@ from ruledsl.learn.conditions import Extent
 from ruledsl.learn.corpus import Corpus
 from ruledsl.learn.weighted.overlaps import Weighed, winners
 
-USUAL_THRESHOLD = -0.749
-_THRESHOLDS = (-1.749, -1.249, USUAL_THRESHOLD, -0.249, 0.251, 0.751)
+USUAL_THRESHOLD = -0.799
+_THRESHOLDS = (-1.799, -1.299, USUAL_THRESHOLD, -0.299, 0.201, 0.701)
 _FOLDS = 3
-_LEAD = 0.4  # over the root of the number of labels: about the standard error of an F1
+# Margins of F1, once divided by the root of the number of labels. The first is about one standard error.
+_LEAD = 0.35
+_DOUBT = 0.25
 
 
 class Standing(msgspec.Struct, eq=False):
@@ -25,10 +27,7 @@ class Standing(msgspec.Struct, eq=False):
     f1: float = 0.0
     threshold: float = USUAL_THRESHOLD
     folds: int = 0
-
-    @property
-    def merit(self) -> float:
-        return self.f1 - self.contender.handicap
+    merit: float = 0.0  # its F1, less what it must lead by
 
 
 def race(
@@ -69,6 +68,8 @@ def _judge(standing: Standing, labels: set[Extent], optional: set[Extent]) -> No
 
     scores = {threshold: f1_above(threshold) for threshold in _THRESHOLDS}
     # Each step from the usual threshold must win more than chance would.
-    doubt = 0.2 / sqrt(max(len(labels), 1))
+    doubt = _DOUBT / sqrt(max(len(labels), 1))
     standing.threshold = max(scores, key=lambda it: scores[it] - doubt * abs(it - USUAL_THRESHOLD))
     standing.f1 = scores[standing.threshold]
+    # One of several classic methods will often lead by luck.
+    standing.merit = standing.f1 - standing.contender.handicap - (0 if standing.contender.is_weighted else doubt)
