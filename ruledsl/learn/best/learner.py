@@ -14,7 +14,7 @@ from ruledsl.learn.best.keys import better_draft
 from ruledsl.learn.best.library import Library
 from ruledsl.learn.best.racing import Standing, race
 from ruledsl.learn.corpus import Corpus
-from ruledsl.learn.draft import Draft, Part, paragraph
+from ruledsl.learn.draft import Draft, Part, made_by, paragraph
 from ruledsl.learn.fields import FieldLearner
 from ruledsl.learn.methods import Example, Method, Task, method_named
 from ruledsl.learn.weighted.labels import Labels
@@ -76,10 +76,14 @@ class Learner(FieldLearner):
             parts += [*(library.preamble(found) if library else ()), *found]
         elif weighted:
             parts += self._weighted(Index(corpus, False), weighted)
-        for field, standing in won.items():
-            if isinstance(standing.contender, Classic):
-                self._announce(corpus, field, standing.contender.title)
-                parts += standing.contender.learner.learn_field(corpus, field)
+        made = made_by(parts)
+        for field in [each for each in standings if corpus.names.type(each) not in made]:
+            # A winner that finds no rule in the whole gold gives way to the next.
+            for classic in [it.contender for it in standings[field] if isinstance(it.contender, Classic)]:
+                self._announce(corpus, field, classic.title)
+                if found := classic.learner.learn_field(corpus, field):
+                    parts += found
+                    break
         return parts
 
     def _weighted(self, index: Index, thresholds: dict[str, float]) -> list[Part]:
@@ -99,7 +103,7 @@ class Learner(FieldLearner):
 
     def _report(self, standings: dict[str, list[Standing]], documents: int) -> list[str]:
         if documents == 1:
-            return paragraph("One document is too few to compare methods on, so these are weighted rules.")
+            return paragraph("One document is too few to compare methods on.")
         folds = max(it.folds for each in standings.values() for it in each)
         lines = paragraph(
             f"F1 over {counted(folds, 'fold')} of {counted(documents, 'document')}, the winner first. "

@@ -17,7 +17,7 @@ from ruledsl.learn.weighted.logistic import Fit, Reals
 from ruledsl.learn.weighted.tables import Block, Sheet, Table, covered, stretches
 from ruledsl.text.folding import collapse, fold
 
-END_SHARE = 0.25  # of the weights of its two ends, that a candidate starts with
+END_SHARE = 0.5  # of the weights of its two ends, that a candidate starts with
 _INNER_WORDS = 40
 _INNER_SHAPES = (
     r"\b\p{Ll}",

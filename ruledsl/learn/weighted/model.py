@@ -20,10 +20,11 @@ from ruledsl.learn.weighted.tables import Table
 # No sum of weights can equal a bound, so no rounding can move one across it.
 SURE = 1.001
 _END_RULES = Settings(most_terms=18, rounds=4, cost=1.5, ridge=3, breadth_cost=5, is_positive=True)
-_SPAN_RULES = Settings(most_terms=90, rounds=16, cost=0.3, ridge=1.5)
+_SPAN_RULES = Settings(most_terms=90, rounds=16, cost=0.5, ridge=1.5)
 _ECHO_RULES = Settings(most_terms=8, rounds=3, cost=1.5, ridge=0.7)
 _LEAST_CHANCE = 0.0005
 _MOST_ENDS_A_LABEL = 20
+_AMPLE_LABELS = 50
 _MOST_ROWS = 60_000
 
 
@@ -51,7 +52,7 @@ def fit_model(labels: Labels, seed: int) -> tuple[Model, Candidates, Reals]:
         taken = random.random(len(rows)) < chances
         rows, groups = rows[taken], np.unique(contests[rows[taken]], return_inverse=True)[1]
         sample = Rows(matrix[rows], candidates.is_right[rows], 1 / chances[taken], weights[rows], groups)
-        return fitted(sample, table.costs, settings)
+        return fitted(sample, table.costs, _eased(settings, labels))
 
     contests = candidates.contests()
     prior = END_SHARE * (starts.fit.bias + ends.fit.bias)
@@ -71,6 +72,11 @@ def weighed(weights: Reals, matrix: sparse.csr_array, fit: Fit) -> Reals:
     return weights
 
 
+def _eased(settings: Settings, labels: Labels) -> Settings:
+    """A handful of labels could not pay for any rule under the usual ridge."""
+    return msgspec.structs.replace(settings, ridge=settings.ridge * min(len(labels.extents) / _AMPLE_LABELS, 1))
+
+
 def _fit_ends(labels: Labels, is_last: bool, random: np.random.Generator) -> Ends:
     """It fits a sample of the tokens, and then one that favours those which the first fit found hard."""
     table, is_end = end_table(labels, is_last), labels.mask(labels.ends - 1 if is_last else labels.firsts)
@@ -85,7 +91,7 @@ def _fit_ends(labels: Labels, is_last: bool, random: np.random.Generator) -> End
         sample = Rows(
             table.matrix(rows, rows), is_end[rows], 1 / chances[taken], np.zeros(len(rows)), np.arange(len(rows))
         )
-        fit = fitted(sample, table.costs, _END_RULES, list(fit.terms))
+        fit = fitted(sample, table.costs, _eased(_END_RULES, labels), list(fit.terms))
         weights = end_weights(labels, fit, is_last)
     ranked = np.sort(weights[tokens])[::-1]
     crowded = (

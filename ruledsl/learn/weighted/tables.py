@@ -17,8 +17,8 @@ from ruledsl.learn.weighted.cues import Cue, Kind
 from ruledsl.learn.weighted.logistic import Reals
 
 # What a cue costs, in nats. The more there are of a kind, the likelier it is that one fits by chance.
-_COSTS = {"word": 0.6, "class": 0.3, "pos": 1.5, "list": 0.4, "annotation": 0.2}
-_COST_A_TOKEN_AWAY = 0.25
+_COSTS = {"word": 0.1, "class": 0.3, "pos": 1.5, "list": 0.4, "annotation": 0.2}
+_COST_A_TOKEN_AWAY = 0.15
 _NEAR = 6  # tokens
 
 
