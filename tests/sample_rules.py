@@ -74,6 +74,10 @@ infer {
 }
 
 merge Incident on kind, place within 1 sentence
+merge Incident where pair, capital unless total by probability {
+  "any pair" = -1
+  pair       = 2
+}
 
 test "everything" {
   given date = "2020-01-31"

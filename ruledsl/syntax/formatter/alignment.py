@@ -25,7 +25,7 @@ def _groups(lines: list[Line]) -> Iterator[list[Line]]:
     group: list[Line] = []
     for line in lines:
         first = line.pieces[0]
-        if line.is_after_blank or (first.item and group and _keyword(group[0]).symbol != _keyword(line).symbol):
+        if line.is_after_blank or (first.item and group and _kind(group[0]) != _kind(line)):
             yield group
             group = []
         if first.item:
@@ -42,6 +42,11 @@ def _align(group: list[Line], column: Callable[[Line], int | None], padding: dic
     wanted = [(line, index, furthest - start) for (line, index), start in zip(cells, starts, strict=True)]
     if all(len(_code(line, padding)) + spaces <= WIDTH for line, _, spaces in wanted if spaces):
         padding.update((line.pieces[index], spaces) for line, index, spaces in wanted)
+
+
+def _kind(line: Line) -> str:
+    """A weight begins with a string or a name, and is the same kind of item."""
+    return "weight" if line.pieces[0].item == "weight" else _keyword(line).symbol
 
 
 def _keyword(line: Line) -> Piece:
