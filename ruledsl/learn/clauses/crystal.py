@@ -10,6 +10,7 @@ import random
 from collections import defaultdict
 
 from ruledsl.learn.clauses.constraints import Constraints
+from ruledsl.learn.clauses.instances import CLAUSE
 from ruledsl.learn.clauses.learner import ClauseLearner, fewest
 from ruledsl.learn.clauses.seeds import Seed, covering, frames
 from ruledsl.learn.clauses.table import Definition, Frame, Table, Test
@@ -46,8 +47,15 @@ class _Unifier:
             shared = dict.fromkeys(definition.tests & each for each in others if not definition.tests <= each)
             nearest = map(definition.having, sorted(shared, key=_weight, reverse=True)[:_TRIES])
             if (unified := next(filter(self._constraints.tolerates, nearest), None)) is None:
-                return [definition] if self._constraints.tolerates(definition) else []
+                return [self._trimmed(definition)] if self._constraints.tolerates(definition) else []
             definition = unified
+
+    def _trimmed(self, definition: Definition) -> Definition:
+        """Without what its instances share by chance, such as a date: the other roles that keep out no wrong hit."""
+        fillers = {place for _, place in definition.frame}
+        others = [it for it in definition.tests if it.place.path and it.place not in fillers]
+        forms = [it for it in definition.tests if definition.shape == CLAUSE and it.name in ("voice", "governor")]
+        return self._constraints.without_idle(definition, others + forms)
 
 
 def _trigger(tests: frozenset[Test]) -> frozenset[Test]:

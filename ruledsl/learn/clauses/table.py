@@ -30,6 +30,11 @@ class Test(NamedTuple):
     def is_word(self) -> bool:
         return self.name in ("verb", "word", "lemma")
 
+    @property
+    def is_list(self) -> bool:
+        """An author's list says more than a class that fits the corpus as well: it holds words not yet seen."""
+        return str(self.value).startswith("@") and not self.is_word
+
 
 class Definition(NamedTuple):
     """A concept node, case frame or pattern, as the papers variously call it."""
