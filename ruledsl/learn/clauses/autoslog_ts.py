@@ -66,7 +66,8 @@ class Learner(ClauseLearner):
         if table.fields.ways:
             return super().fit(examples)
         if not (patterns := ranked(table)):
-            raise UsageError("no pattern is found twice and mostly in the relevant texts: AutoSlog-TS needs more texts")
+            self.task.warn("no pattern is found twice and mostly in the relevant texts: AutoSlog-TS needs more texts")
+            return Draft(self.names, [], "")
         printer, kind = Printer(table, self.names, self.vocabulary), self.names.fresh("Extracted")
         note = (
             "Best first. Support counts the hits in relevant texts, and precision is their share, the relevance rate. "

@@ -58,8 +58,10 @@ class Constraints:
 
     def without_idle(self, definition: Definition, tests: Iterable[Test]) -> Definition:
         """Without those of the tests that keep out no wrong hit. The narrowest are tried first."""
-        rows, wrong = self._table.rows(definition.shape), self._table.count(definition)[1]
-        for test in sorted(in_order(tests), key=lambda test: (test.is_list, rows.passing(test).bit_count())):
+        wrong = self._table.count(definition)[1]
+        for test in sorted(
+            in_order(tests), key=lambda test: (test.is_list, self._table.breadth(definition.shape, test))
+        ):
             if test.name == "is" and test.value in self._table.given:
                 continue
             if self._table.count(wider := definition.having(definition.tests - {test}))[1] == wrong:

@@ -54,7 +54,7 @@ class ClauseLearner:
             parses.append(self._parser.parse(example))
             if number % _REPORT_EVERY == 0:
                 self.task.progress(f"{self.title}: parsed {number:,} of {counted(len(examples), 'document')}")
-        return Table(parses, self.vocabulary.given)
+        return Table(parses, self.vocabulary.given, self.vocabulary.classes)
 
     def fit(self, examples: Sequence[Example]) -> Draft:
         table = self.table_of(examples)
@@ -67,10 +67,7 @@ class ClauseLearner:
             )
         self.task.progress(f"{self.title}: learning from {labels}")
         if not (definitions := self.definitions(table)):
-            raise UsageError(
-                f"{self.title} found no pattern in the gold's {labels} that is right often enough: "
-                "label more documents, check that they are labelled alike, or raise --tolerance"
-            )
+            return Draft(self.names, [], "")  # which is an error, unless it is only one fold
         learned = {field for each in definitions for field, _ in each.frame}
         if missing := sorted({str(it) for it in fields.answers if it not in learned and it not in fields.set_fills}):
             self.task.warn(f"{self.title} learned no rule for {', '.join(missing)}")

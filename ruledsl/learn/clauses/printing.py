@@ -98,9 +98,8 @@ class Printer:
     def _needed(self, definition: Definition) -> list[Test]:
         """Without the classes that a word or a narrower class implies."""
         rows, tests = self._table.rows(definition.shape), in_order(definition.tests)
-        for test in sorted(
-            tests, key=lambda each: (each.name != PRESENT, each.is_list, -rows.passing(each).bit_count())
-        ):
+        broadest_first = sorted(tests, key=lambda each: self._table.breadth(definition.shape, each), reverse=True)
+        for test in sorted(broadest_first, key=lambda each: (each.name != PRESENT, each.is_list)):
             others = [each for each in tests if each.place == test.place and each != test]
             is_class = not test.is_word and test.name not in ("voice", "governor", "negated")
             is_implied = any(not rows.passing(each) & ~rows.passing(test) for each in others)

@@ -107,10 +107,11 @@ class Rows:
 
 
 class Table:
-    def __init__(self, parses: Sequence[Parse], given: Collection[str] = ()) -> None:
+    def __init__(self, parses: Sequence[Parse], given: Collection[str] = (), classes: Sequence[str] = ()) -> None:
         self.parses = parses
         self.given = given  # the types that the caller supplies, which say where to look and so are never idle
         self.fields = Fields(parses)
+        self._depths: dict[object, int] = {name: depth for depth, name in enumerate(classes)}
         self._rows: dict[str, Rows] = {}
         self._verdicts: dict[tuple[str, Frame], tuple[int, int]] = {}
         self._fillers: dict[tuple[str, Field, Place], tuple[int, list[int]]] = {}
@@ -119,6 +120,10 @@ class Table:
         if shape not in self._rows:
             self._rows[shape] = Rows(self.parses, shape)
         return self._rows[shape]
+
+    def breadth(self, shape: str, test: Test) -> tuple[int, int]:
+        """How many rows pass it. In a small corpus a class may have the same members as the one above it."""
+        return self.rows(shape).passing(test).bit_count(), -self._depths.get(test.value, 0)
 
     def matching(self, definition: Definition) -> int:
         rows, bits = self.rows(definition.shape), self._verdict(definition)[0]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ruledsl.evaluate.inventory import inventory_of_rules
-from ruledsl.learn.names import Names
+from ruledsl.learn.names import Names, code_only
 from ruledsl.ruleset import Ruleset
 from ruledsl.shipped import SHIPPED
 
@@ -29,12 +29,14 @@ class Vocabulary:
         }
         own = "\n".join(text for name, text in texts.items() if not name.startswith(_LIBRARY_FILES))
         own_lists = names.lists.intersection(re.findall(r"\b(?:gazetteer|extend)\s+@(\w+)", own))
-        hierarchy = set(re.findall(r"\b\w+Noun\b", texts[f"{SHIPPED}std/constituents/classes.rules"]))
+        hierarchy = dict.fromkeys(
+            re.findall(r"\b\w+Noun\b", code_only(texts[f"{SHIPPED}std/constituents/classes.rules"]))
+        )
         types = inventory_of_rules(rules.program)
         self.shown = [name for name in names.base_types if name not in types.hidden]
         self.relearned = [name for name, other in names.base_types.items() if name != other]  # the gold has them too
         self.given = types.only_given
         self.extents = {name for name in self.shown if name not in _STRUCTURE}  # names, values and the author's types
-        self.classes = sorted(self.extents | hierarchy)
+        self.classes = [*hierarchy, *sorted(self.extents)]  # the library declares each before those below it
         lists = [each.name.removeprefix("@") for each in rules.program.gazetteers]
         self.lists = {n: f"@{name}" for n, name in enumerate(lists) if name in own_lists and lists.count(name) == 1}
