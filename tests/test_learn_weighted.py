@@ -196,3 +196,13 @@ def test_regression_finds_a_conjunction_and_leaves_out_noise():
     fit = fitted(rows, np.zeros(8), Settings(most_terms=1, rounds=4, cost=2.0, ridge=0.1))
     assert list(fit.terms) == [(2, 5)]
     assert fit.bias < -3 < 3 < fit.bias + fit.terms[2, 5]
+
+
+def test_explain_lists_each_vote_of_a_sum(cli, tmp_path):
+    (tmp_path / "a.txt").write_text("Ana")
+    (tmp_path / "a.rules").write_text(
+        "summed V phase p { rule a: Word -> V{weight = 2} } phase q { rule b: V -> V{weight = -0.5} }"
+    )
+    shown = cli("explain", tmp_path / "a.rules", tmp_path / "a.txt", "--why", "V").stdout
+    assert "V{weight = 1.5}" in shown
+    assert re.findall(r"(\S+) from rule (\S+),", shown) == [("2", "p.a"), ("-0.5", "q.b")]

@@ -58,6 +58,7 @@ class History:
         self.document = evaluator.document
         self.parts: dict[Match, list[Span | Hit]] = {}  # the annotations and entries that each match took
         self.removed: dict[Span, Match] = {}
+        self.votes: dict[Span, list[tuple[Origin, object]]] = {}  # the weights that a summed annotation got
         self.linkers: dict[tuple[Mention | None, Mention | None, str], Match] = {}  # by the link
         self.sieve_facts: dict[Fact, int] = {}  # those that built-in sieves assert, with their stages
         self.link_stages: list[int] = []  # parallel to the document's links
@@ -126,11 +127,21 @@ class History:
             for match in log.matches:
                 self._note_actions(match)
             document.budget = budget
+        votes = [(it, it.features.get("weight")) for it in effects.annotations if document.types.is_summed[it.type_id]]
         effects.commit()
+        self._note_votes(votes)
         mention_at = document.entities.mention_at
         for span, target, match in self._linking:
             self.linkers.setdefault((mention_at(span), mention_at(target), match.name), match)
         self._linking.clear()
+
+    def _note_votes(self, votes: list[tuple[Span, object]]) -> None:
+        spans = [
+            each for kind in {span.type_id for span, _ in votes} for each in self.document.positions_of(kind).spans
+        ]
+        sums = {(each.type_id, each.start, each.end): each for each in spans}
+        for span, weight in votes:
+            self.votes.setdefault(sums[span.type_id, span.start, span.end], []).append((span.origin, weight))
 
     def _find_parts(self, replay: Replay, pending: deque[Match]) -> None:
         for first, last in replay.scopes:

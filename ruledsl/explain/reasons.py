@@ -30,10 +30,14 @@ class Reasons:
 
     def annotation(self, span: Span) -> Step:
         def because() -> Iterator[Step]:
-            if isinstance(span.origin, Match):
-                yield self.match(span.origin)
-            elif span.origin is INPUT_ORIGIN:
+            votes = self._history.votes.get(span, [])
+            if span.origin is INPUT_ORIGIN:
                 yield Step(Reason("input", "supplied with the document"))
+            elif isinstance(span.origin, Match) and not votes:
+                yield self.match(span.origin)
+            for origin, weight in votes:
+                if isinstance(origin, Match):
+                    yield self.match(origin, "" if weight is None else f"{self._words.value(weight)} from ")
             yield from self.links.to_name(self._document.entities.mention_at(span))
 
         return Step(Reason("annotation", self._words.annotation(span), self._words.excerpt(span)), span, because)

@@ -30,7 +30,7 @@ _BEAM = 3  # extensions that are followed up at each step
 _SAMPLE = 10_000  # wrong tokens, by which extensions are ranked
 _WRONG_SHARE = 0.7
 _SMOOTHING = 0.5  # in labels
-_RIGHT_SHARE = 0.35  # the labels' starting weight, as a share of the text's. With less, each detector fits one label
+_RIGHT_SHARE = 0.12  # the labels' starting weight, as a share of the text's. With less, each detector fits one label
 _KEPT_A_TEST = 0.9  # of a detector's score, so that a test must earn its place
 _THRESHOLDS = [round(0.0101 * 1.4**step, 4) for step in range(22)]
 _LONGEST = 200
@@ -216,4 +216,4 @@ def _threshold(spans: list[Extent], products: Reals, labels: set[Extent]) -> tup
                 found.append((first, end))
         trials.append((2 * len(labels.intersection(found)) / (len(found) + len(labels)), threshold, found))
     best = max(f1 for f1, _, _ in trials)
-    return next((threshold, found) for f1, threshold, found in trials if f1 >= best - 0.03)
+    return next((threshold, found) for f1, threshold, found in trials if f1 >= best - 0.005)

@@ -32,7 +32,8 @@ def better_draft(as_fields: Fitter, from_clauses: Fitter, examples: Sequence[Exa
             raise refusal from None
     if len(examples) < _FEWEST_DOCUMENTS:
         return draft
-    sample, size = [], 0
+    sample: list[Example] = []
+    size = 0
     for each in random.Random(task.seed).sample(examples, len(examples)):
         if len(sample) < _FEWEST_DOCUMENTS or size < _MOST_CHARACTERS:
             sample.append(each)

@@ -15,7 +15,7 @@ from scipy.special import expit
 from ruledsl.learn.weighted.candidates import END_SHARE, Candidates, Ends, end_table, end_weights
 from ruledsl.learn.weighted.labels import Labels, Mask
 from ruledsl.learn.weighted.logistic import Fit, Reals, Rows, Settings, fitted, rows_holding
-from ruledsl.learn.weighted.tables import Table
+from ruledsl.learn.weighted.tables import Table, stretch_counts
 
 # No sum of weights can equal a bound, so no rounding can move one across it.
 SURE = 1.001
@@ -24,6 +24,7 @@ _SPAN_RULES = Settings(most_terms=90, rounds=16, cost=0.5, ridge=1.5)
 _ECHO_RULES = Settings(most_terms=8, rounds=3, cost=1.5, ridge=0.7)
 _LEAST_CHANCE = 0.0005
 _MOST_ENDS_A_LABEL = 20
+_MOST_CANDIDATES_A_LABEL = 60
 _AMPLE_LABELS = 50
 _MOST_ROWS = 60_000
 
@@ -38,7 +39,7 @@ class Model(msgspec.Struct, frozen=True):
 def fit_model(labels: Labels, seed: int) -> tuple[Model, Candidates, Reals]:
     """Also returns the candidates of the whole corpus, with their final weights."""
     random = np.random.default_rng(seed)
-    starts, ends = _fit_ends(labels, False, random), _fit_ends(labels, True, random)
+    starts, ends = _narrowed(labels, _fit_ends(labels, False, random), _fit_ends(labels, True, random))
     candidates = Candidates(labels, starts, ends)
     optional = set(labels.index.corpus.optional.get(labels.field, ()))
     is_usable = labels.is_training[candidates.firsts] & np.array(
@@ -70,6 +71,17 @@ def weighed(weights: Reals, matrix: sparse.csr_array, fit: Fit) -> Reals:
     for term, weight in fit.terms.items():
         weights[rows_holding(columns, term)] += weight
     return weights
+
+
+def _narrowed(labels: Labels, starts: Ends, ends: Ends) -> tuple[Ends, Ends]:
+    """Long or dense labels let through more pairs than there is time or memory for, so their ends must weigh more."""
+    opening, closing = end_weights(labels, starts.fit, False) * labels.is_training, end_weights(labels, ends.fit, True)
+    most = min(_MOST_CANDIDATES_A_LABEL * len(labels.extents), 1.5 * labels.is_training.sum()) + 2000
+    while True:
+        firsts, lasts = np.flatnonzero(opening > starts.least), np.flatnonzero(closing > ends.least)
+        if stretch_counts(labels.index, firsts, lasts, labels.longest).sum() <= most:
+            return starts, ends
+        starts, ends = (Ends(each.fit, round(each.least + 0.1, 3)) for each in (starts, ends))
 
 
 def _eased(settings: Settings, labels: Labels) -> Settings:

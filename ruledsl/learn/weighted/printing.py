@@ -95,6 +95,8 @@ class _FieldPrinter:
         ends = [*self._end_rules(model.starts, False), *self._end_rules(model.ends, True)]
         evidence = self._span_rules(model.spans, table, matrix, np.ones(len(weights), bool), [])
         echoes = self._span_rules(model.echoes, table, matrix, is_open, [f"weight < {SURE}"])
+        # A list as it is written may lack what it had for one document, which leaves a rule with no hit.
+        ends, evidence, echoes = ([rule for rule in each if rule.hits] for each in (ends, evidence, echoes))
         if model.echoes.bias:
             action = f"{self.candidate}{{weight = {model.echoes.bias}}}"
             echoes.append(LearnedRule(f"{self.candidate}{{weight < {SURE}}}", action, name="any"))

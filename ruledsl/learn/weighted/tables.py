@@ -208,10 +208,13 @@ class Index:
 
 def stretches(index: Index, firsts: Numbers, lasts: Numbers, longest: int) -> tuple[Numbers, Numbers]:
     """The first and last tokens of each span that runs from one of these to one of those."""
+    counts = stretch_counts(index, firsts, lasts, longest)
+    return np.repeat(firsts, counts), lasts[_ranges(np.searchsorted(lasts, firsts), counts)]
+
+
+def stretch_counts(index: Index, firsts: Numbers, lasts: Numbers, longest: int) -> Numbers:
     limits = np.minimum(firsts + longest, index.corpus.offsets[index.owners[firsts] + 1])
-    lows = np.searchsorted(lasts, firsts)
-    counts = np.searchsorted(lasts, limits) - lows
-    return np.repeat(firsts, counts), lasts[_ranges(lows, counts)]
+    return np.searchsorted(lasts, limits) - np.searchsorted(lasts, firsts)
 
 
 def covered(firsts: Numbers, ends: Numbers) -> Numbers:
