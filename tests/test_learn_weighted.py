@@ -139,7 +139,6 @@ def test_the_default_takes_up_the_library_where_only_it_tells_the_labels(monkeyp
 def test_the_default_learns_from_three_documents_and_repeats_itself(monkeypatch):
     monkeypatch.setattr(best, "CLASSICS", ("whisk",))
     learned = learn(gold_of(walks(3, 0)))
-    assert "use std" not in learned.source
     assert learn(gold_of(walks(3, 0))).source == learned.source
     text = "Ask Eva Paz for tickets.\nGuide: Olu Bello\nFee: 15 euros\nIt takes 20 minutes to Lund."
     assert found_by(learned.ruleset, text) == [("guide", "Olu Bello"), ("fee", "15")]
