@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import Distribution, Extension, find_packages, setup
@@ -19,13 +20,15 @@ HOT_MODULES = sorted(
     if path.stem not in ("__init__", "interpreted")
 )
 
+SAVE_TABLES = "from ruledsl.syntax.grammar import save_tables; save_tables('ruledsl/grammars')"
 PRECOMPILE = """
+import sys
+
 from ruledsl import load
 from ruledsl.shipped import precompiled_file, shipped_names, shipped_path
-from ruledsl.syntax.grammar import save_tables
 
-save_tables("ruledsl/grammars")
-for name in shipped_names():
+share, shares = map(int, sys.argv[1:])
+for name in shipped_names()[share::shares]:
     built = precompiled_file(shipped_path(name))
     built.parent.mkdir(parents=True, exist_ok=True)
     built.unlink(missing_ok=True)
@@ -37,7 +40,13 @@ class Build(build):
     def run(self) -> None:
         super().run()
         if not self.get_finalized_command("build_py").editable_mode:
-            subprocess.run([sys.executable, "-B", "-c", PRECOMPILE], cwd=self.build_lib, check=True)
+            self.run_built(SAVE_TABLES)
+            shares = min(4, os.cpu_count() or 1)
+            with ThreadPoolExecutor(shares) as pool:
+                list(pool.map(lambda share: self.run_built(PRECOMPILE, str(share), str(shares)), range(shares)))
+
+    def run_built(self, *script: str) -> None:
+        subprocess.run([sys.executable, "-B", "-c", *script], cwd=self.build_lib, check=True)
 
 
 class BuildExtensions(build_ext):
@@ -60,15 +69,20 @@ def has_c_compiler() -> bool:
     return True
 
 
+def library_of(path: str) -> str:
+    """Nothing else in the engine imports the runner, or the stages that are built with it."""
+    _, package, part = path.split("/")[:3]
+    return "ruledsl.engine.stages" if part in ("coref", "infer", "trace", "runner.py") else f"ruledsl.{package}.native"
+
+
 def extensions() -> list[Extension]:
     if os.environ.get("RULEDSL_PURE") or not has_c_compiler():
         return []
     from mypyc.build import mypycify
 
-    # One library for each package: calls within it are direct, and the two build side by side.
-    packages = [
-        ([path for path in HOT_MODULES if f"/{name}/" in path], f"ruledsl.{name}.native") for name in ("text", "engine")
-    ]
+    # Calls within a library are direct, and the libraries build side by side, the largest first.
+    libraries = ["ruledsl.engine.native", "ruledsl.engine.stages", "ruledsl.text.native"]
+    packages = [([path for path in HOT_MODULES if library_of(path) == name], name) for name in libraries]
     # The rest of the package is only imported here, and its libraries are not installed while building.
     checks = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
     # mypyc's incremental builds can fail after a class has changed, so each state of the sources has its own folder.

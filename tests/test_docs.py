@@ -44,6 +44,7 @@ def tidy(output):
     return "\n".join(line.rstrip() for line in output.strip().splitlines())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_code_blocks(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
