@@ -61,6 +61,7 @@ def test_results_hold_no_working_types(business):
     assert types <= {"Person", "Company", "Position", "Money", "Percent", "Organization", "Location", "Product", "Date"}
 
 
+@pytest.mark.slow
 def test_the_library_may_be_used_first():
     rules = ruledsl.compile("use std.clauses use business")
     templates = rules.extract("Lark Corp bought Wren Inc for cash.").to_dict()["templates"]

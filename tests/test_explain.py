@@ -56,6 +56,7 @@ def test_snapshot(name, cli):
         assert said.strip() == CASES[name].strip()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", REAL)
 def test_every_result_of_a_real_ruleset_is_explained_and_none_changes(file):
     rules, text = ruledsl.compile_file(ROOT / file), (ROOT / REAL[file]).read_text(encoding="utf-8")

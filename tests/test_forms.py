@@ -129,6 +129,7 @@ def test_a_damaged_form_is_refused(parties, damage):
         validated_trie(program, "a.rulec", Limits())
 
 
+@pytest.mark.slow
 def test_message_files_and_jobs(cli, tmp_path):
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts/messages.gz").write_bytes(gzip.compress(MESSAGES.encode()))

@@ -185,6 +185,7 @@ def test_a_type_of_the_base_is_evidence_and_not_a_result(cli):
     assert learned.warnings == ["the gold's `room` cannot be a name in these rules, so it is `room_`"]
 
 
+@pytest.mark.slow
 def test_every_keyword_serves_as_a_name():
     grammar = (Path(__file__).parents[1] / "grammars" / "rules.lark").read_text()
     words = sorted(

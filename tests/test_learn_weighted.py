@@ -5,6 +5,7 @@ import re
 from itertools import product
 
 import numpy as np
+import pytest
 from scipy import sparse
 
 import ruledsl
@@ -122,6 +123,7 @@ def test_bwi_finds_new_values_by_their_boundaries():
     assert found_by(learned.ruleset, text) == [("guide", "Olu Bello"), ("fee", "15")]
 
 
+@pytest.mark.slow
 def test_the_default_takes_up_the_library_where_only_it_tells_the_labels(monkeypatch):
     monkeypatch.setattr(best, "CLASSICS", ("whisk",))
     chance = random.Random(0)

@@ -37,6 +37,7 @@ test "the libraries and the author's rules all work" {
 """
 
 
+@pytest.mark.slow
 def test_every_library_can_be_used_at_once_beside_common_names(cli, tmp_path):
     uses = [f"use std.{main.parent.name}" for main in sorted(RULESETS.glob("std/*/main.rules"))]
     own = tmp_path / "own.rules"

@@ -130,6 +130,7 @@ SMALL_TEXTS = "\n\n".join(
 )
 
 
+@pytest.mark.slow
 @given(st.sampled_from(["longest", "first"]), st.lists(RULES, min_size=3, max_size=8))
 def test_a_dead_rule_never_fires_and_its_example_is_true(mode, patterns):
     rules = ruleset(mode, enumerate(patterns))

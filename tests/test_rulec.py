@@ -83,6 +83,7 @@ def starter(tmp_path):
     return shutil.copytree(files("ruledsl.rulesets") / "starter", tmp_path / "starter")
 
 
+@pytest.mark.slow
 def test_the_same_input_gives_the_same_bytes_in_any_folder_and_process(starter, tmp_path):
     (starter / "main.rules").write_text(EVERYTHING + 'facts lives from "first_names.csv"', encoding="utf-8")
     shutil.copytree(starter, tmp_path / "else" / "where")

@@ -58,6 +58,7 @@ def test_spans_are_matched_maximally(found, gold, match):
     assert counts.found == len(found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("most_tried", "most_for_rare"), [(900, 100), (0, 0), (0, 2)])
 @settings(max_examples=settings().max_examples // 2)
 @given(TEMPLATES, TEMPLATES, MATCHES)

@@ -95,6 +95,7 @@ def test_two_components():
     assert (len(doc._.ruledsl.facts), len(doc._.pairs.facts)) == (0, 1)
 
 
+@pytest.mark.slow
 def test_a_saved_pipeline_needs_neither_its_source_nor_an_import(tmp_path):
     source = tmp_path / "main.rules"
     source.write_text(SOURCE)
