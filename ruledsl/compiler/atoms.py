@@ -90,7 +90,7 @@ class Atoms:
     def with_fields(self, term: Term, node: tree.Record, depth: int = 0) -> Term:
         """Add the record's feature tests to the term, or to each of its choices."""
         self._context.check_depth(depth, node.at)
-        steps = _choices(term)
+        steps = terms.alternatives(term)
         tests = [
             each.test for each in steps if isinstance(each, terms.Step) and isinstance(each.test, ShapeTest | SpanTest)
         ]
@@ -114,7 +114,7 @@ class Atoms:
                     "write `text in @List`, or test an annotation",
                 )
             elif inner := self.span_test(field.inner.name):
-                [tested] = _choices(self.with_fields(terms.step(inner), field.inner, depth + 1))
+                [tested] = terms.alternatives(self.with_fields(terms.step(inner), field.inner, depth + 1))
                 assert isinstance(tested, terms.Step)
                 assert isinstance(tested.test, SpanTest)
                 contents.append((tested.test, not field.is_negated))
@@ -131,7 +131,3 @@ def _cased_like(form: str, written: str) -> list[str]:
     if form.startswith(written.lower()):
         spellings.append(written + form[len(written) :])
     return [spelling for spelling in dict.fromkeys(spellings) if is_cased_like(spelling, written)]
-
-
-def _choices(term: Term) -> list[Term]:
-    return [choice for item in term.items for choice in _choices(item)] if isinstance(term, terms.Either) else [term]

@@ -104,7 +104,7 @@ class _Builder:
     def _choices(self, term: terms.Either) -> list[Term]:
         """Neighbours that are each one token lead to the same place, so they can be one node."""
         choices: list[Term] = []
-        for are_tokens, group in groupby(_flattened(term), _is_one_token):
+        for are_tokens, group in groupby(terms.alternatives(term), _is_one_token):
             items = list(group)
             if are_tokens and len(items) > 1:
                 tests = [self._tests.id_of(item.test) for item in items if isinstance(item, terms.Step)]
@@ -162,10 +162,6 @@ class _Builder:
         automaton.successors.append(then)
         automaton.depths.append(0)
         return len(automaton.kinds) - 1
-
-
-def _flattened(term: Term) -> list[Term]:
-    return [each for item in term.items for each in _flattened(item)] if isinstance(term, terms.Either) else [term]
 
 
 def _is_one_token(term: Term) -> bool:

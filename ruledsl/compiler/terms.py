@@ -83,3 +83,8 @@ def loop(item: Term, least: int, most: int | None) -> Loop:
 
 def capturing(capture: int, item: Term) -> Capturing:
     return Capturing(item.size + 2, item.may_be_empty, capture, item)
+
+
+def alternatives(term: Term) -> list[Term]:
+    """Those of a choice, however it nests. Any other term is its own only one."""
+    return [each for item in term.items for each in alternatives(item)] if isinstance(term, Either) else [term]

@@ -98,7 +98,7 @@ class _Boundary:
     """The detectors of one end of a field, each of which marks the field's token at that end."""
 
     def __init__(self, index: Index, tokens: Numbers, is_last: bool) -> None:
-        self._index, self._is_last = index, is_last
+        self._index = index
         self._rights = np.unique(tokens)
         self._is_right = np.zeros(index.corpus.size, dtype=bool)
         self._is_right[tokens] = True

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable
-from math import log2
 from typing import TypeVar
 
 Seed = TypeVar("Seed", bound=Hashable)
@@ -40,8 +39,3 @@ def precision(right: int, wrong: int) -> float:
 def m_estimate(right: int, wrong: int, prior: float = 0.5, weight: float = 2.0) -> float:
     """Precision, drawn towards the prior as if by `weight` more hits."""
     return (right + prior * weight) / (right + wrong + weight)
-
-
-def informativity(right: int, wrong: int) -> float:
-    """The bits that are still needed to say that a hit is right; less is better."""
-    return -log2(m_estimate(right, wrong))

@@ -56,7 +56,6 @@ COMPLEMENT: Final = 6
 OBLIQUE: Final = 7
 APPOSITION: Final = 8
 MODIFIER: Final = 9
-VOCATIVE: Final = 10
 
 
 @final

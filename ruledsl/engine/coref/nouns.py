@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from ruledsl.engine.document import Document
+from ruledsl.engine.values import scalar_of
 from ruledsl.program.program import Program
 from ruledsl.text.tokenizer import tokenize
 
@@ -58,7 +59,7 @@ class WordLists:
 
 
 def text_feature(features: dict[str, object], name: str) -> str:
-    value = features.get(name)
+    value = scalar_of(features.get(name))
     return value if isinstance(value, str) else ""
 
 

@@ -63,7 +63,7 @@ class PhraseReader:
 
     def _markable(self, span: Span, taken: set[Mention], document: Document) -> Markable:
         features, tokens = span.features, document.tokens
-        form: i64 = _FORM_NUMBERS.get(_text(features, "form"), BARE)
+        form: i64 = _FORM_NUMBERS.get(text_feature(features, "form"), BARE)
         core = _span(features, "core", span)
         head = span.last - 1 if form == CONJUNCTION else _span(features, "head", core).last - 1
         traits = traits_of(span)
@@ -83,8 +83,8 @@ class PhraseReader:
         taken.add(mention)
         markable = Markable(span, core, head, form, mention)
         markable.name, markable.traits, markable.sentence = name, traits, document.sentence_of(head)
-        markable.lemma = _text(features, "lemma").lower() or tokens.key(head)
-        markable.role = _ROLE_NUMBERS.get(_text(features, "role"), NO_ROLE)
+        markable.lemma = text_feature(features, "lemma").lower() or tokens.key(head)
+        markable.role = _ROLE_NUMBERS.get(text_feature(features, "role"), NO_ROLE)
         if form == PRONOUN:
             person = scalar_of(features.get("person"))
             markable.person = person if isinstance(person, int) and 1 <= person <= 3 else 3
@@ -147,11 +147,6 @@ def _reported(span: Span) -> Span:
     if not isinstance(letters, int) or not 0 < letters < span.end - span.start:
         return span
     return Span(span.start, span.start + letters, span.first, span.last, UNTYPED, NO_FEATURES, span.origin)
-
-
-def _text(features: dict[str, object], name: str) -> str:
-    value = scalar_of(features.get(name))
-    return value if isinstance(value, str) else ""
 
 
 def _span(features: dict[str, object], name: str, default: Span) -> Span:

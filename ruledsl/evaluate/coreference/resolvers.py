@@ -30,10 +30,6 @@ def shipped_models() -> dict[str, CorefModel]:
     return dict(sorted(models.items(), key=lambda each: get_args(Search).index(each[1].search)))
 
 
-def has_mentions(program: Program) -> bool:
-    return any(isinstance(stage, Coref) and stage.mentions is not None for stage in program.stages)
-
-
 def with_resolver(program: Program, resolver: Algorithm | CorefModel) -> Program:
     """A statement with no `mentions` stays as it is, if another has them or another resolves the pronouns."""
     parts = list(_parts(program.stages))

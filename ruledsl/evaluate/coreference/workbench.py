@@ -12,7 +12,7 @@ import msgspec
 from ruledsl.diagnostics import listing
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
-from ruledsl.evaluate.coreference.resolvers import ALGORITHMS, has_mentions, open_model, shipped_models, with_resolver
+from ruledsl.evaluate.coreference.resolvers import ALGORITHMS, open_model, shipped_models, with_resolver
 from ruledsl.evaluate.coreference.scorer import ChainScorer
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.scores import CoreferenceScores, GapScores, Settings
@@ -106,7 +106,7 @@ def _chosen(
         raise UsageError(f"there is no resolver {listing(unknown, 'or')}; choose from {listing(known)}")
     chosen = {name: known[name] for name in names or known}
     own = {os.fspath(file): open_model(Path(file)) for file in files}
-    if not has_mentions(rules.program):
+    if not rules.program.links_phrases:
         cause = "a learned resolver needs the `mentions` option of `coref`, which `use std.coref` gives"
         if own or not shipped.keys().isdisjoint(names):
             raise UsageError(cause)

@@ -32,14 +32,12 @@ class Learner(FieldLearner):
         return fit(corpus, field, seed=self.task.seed).parts
 
 
-def fit(
-    corpus: Corpus, field: str, documents: Iterable[int] | None = None, seed: int = 0, type: str | None = None
-) -> Fitted:
-    """Learns from the documents of these numbers, or all. The rules make `type`, or else the field's own."""
+def fit(corpus: Corpus, field: str, documents: Iterable[int] | None = None, seed: int = 0) -> Fitted:
+    """Learns from the documents of these numbers, or all."""
     lesson = Lesson(corpus, field, documents)
     if not lesson.labels:
         return Fitted([], [])
-    return _Cascade(lesson, field, seed).fitted(type or corpus.names.type(field))
+    return _Cascade(lesson, field, seed).fitted(corpus.names.type(field))
 
 
 class _Tag:

@@ -19,12 +19,10 @@ class Learner(FieldLearner):
         return fit(corpus, field, seed=self.task.seed).parts
 
 
-def fit(
-    corpus: Corpus, field: str, documents: Iterable[int] | None = None, seed: int = 0, type: str | None = None
-) -> Fitted:
-    """Learns from the documents of these numbers, or all. The rules make `type`, or else the field's own."""
+def fit(corpus: Corpus, field: str, documents: Iterable[int] | None = None, seed: int = 0) -> Fitted:
+    """Learns from the documents of these numbers, or all."""
     lesson = Lesson(corpus, field, documents)
-    labels, made = set(lesson.labels), type or corpus.names.type(field)
+    labels, made = set(lesson.labels), corpus.names.type(field)
     rules: list[LearnedRule] = []
     matches: set[Extent] = set()
     for member in Compressor(lesson, seed).rules():
