@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -15,6 +16,10 @@ from ruledsl.program.validate import validated_trie
 from ruledsl.ruleset import Functions, Ruleset
 from ruledsl.shipped import SHIPPED, precompiled_file, shipped_file, shipped_names, shipped_path
 from ruledsl.version import __version__
+
+if TYPE_CHECKING:
+    from ruledsl.compiler.driver import Compilation
+    from ruledsl.compiler.sources import SourceStore
 
 LimitSettings = Limits | Mapping[str, object] | None
 
@@ -28,8 +33,9 @@ def compile(
     limits: LimitSettings = None,
 ) -> Ruleset:
     """Compile rules given as text. Messages call them `name`, and the files that they name lie in `folder`."""
-    files = {name: source.removeprefix("\ufeff").encode("utf-8-sig", "replace")}
-    return compile_sources(name, Path(folder), files, functions, as_limits(limits))
+    from ruledsl.compiler.sources import as_file
+
+    return compile_sources(name, Path(folder), {name: as_file(source)}, functions, as_limits(limits))
 
 
 def compile_file(
@@ -84,15 +90,22 @@ def _read(file: Path) -> bytes:
 def compile_sources(
     main: str, folder: Path | None, files: dict[str, bytes], functions: Functions | None, limits: Limits
 ) -> Ruleset:
-    from ruledsl.compiler.driver import compile_ruleset
+    from ruledsl.compiler.driver import attempt_ruleset
     from ruledsl.compiler.sources import SourceStore
 
     store = SourceStore(folder, files, limits.source_bytes)
-    program, trie, warnings = compile_ruleset(store, main, limits)
+    return as_ruleset(attempt_ruleset(store, main, limits), main, store, functions, limits)
+
+
+def as_ruleset(
+    compilation: Compilation, main: str, store: SourceStore, functions: Functions | None, limits: Limits
+) -> Ruleset:
+    if compilation.program is None:
+        raise CompileError(compilation.diagnostics)
     usual = Limits()
     raised = {name: value for name, value in msgspec.structs.asdict(limits).items() if value != getattr(usual, name)}
     sources = rulec.Sources(main, store.files_read, raised, __version__)
-    return Ruleset(program, trie, sources, functions or {}, limits, warnings)
+    return Ruleset(compilation.program, compilation.trie, sources, functions or {}, limits, compilation.diagnostics)
 
 
 def _open(data: bytes, name: str, functions: Functions | None, limits: Limits) -> Ruleset:

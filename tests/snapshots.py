@@ -14,9 +14,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ruledsl.compiler.driver import compile_ruleset
+from ruledsl.compiler.driver import attempt_ruleset
 from ruledsl.compiler.sources import SourceStore
-from ruledsl.errors import CompileError
 from ruledsl.limits import as_limits
 
 FILES = sorted((Path(__file__).parent / "diagnostics").glob("*.txt"))
@@ -50,10 +49,7 @@ def diagnostics_of(files, limits=None):
     files = {"main.rules": files} if isinstance(files, str) else files
     limits = as_limits(limits)
     store = SourceStore(None, {name: text.encode("utf-8-sig") for name, text in files.items()}, limits.source_bytes)
-    try:
-        return compile_ruleset(store, "main.rules", limits).warnings
-    except CompileError as error:
-        return error.diagnostics
+    return attempt_ruleset(store, "main.rules", limits).diagnostics
 
 
 def read_cases(file):

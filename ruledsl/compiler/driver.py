@@ -6,7 +6,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -38,25 +37,33 @@ _FRAMES = 6_000  # enough for patterns nested several times as deep as the defau
 _stack_lock = threading.RLock()
 
 
-class Compilation(NamedTuple):
-    program: Program
-    trie: PhraseTrie
-    warnings: list[Diagnostic]
+class Compilation:
+    """As much as the passes made before any errors stopped them. There is a program only if there were none."""
+
+    def __init__(self) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self.own_files: set[str] = set()
+        self.statements: list[tree.Statement] = []
+        self.context: Context | None = None
+        self.stage_statements: list[tree.Statement] = []  # what each stage was written as
+        self.program: Program | None = None
+        self.trie = PhraseTrie()
 
 
-def compile_ruleset(store: SourceStore, main: str, limits: Limits) -> Compilation:
-    report = Report()
+def attempt_ruleset(store: SourceStore, main: str, limits: Limits) -> Compilation:
+    report, compilation = Report(), Compilation()
     start = Location(Source(main, store.path_of(main), ""), 0, 0)
     try:
         with deep_stack(), collector_paused():
-            compilation = _compile(store, store.source(main), limits, report)
-        if compilation:
-            return compilation
+            _compile(store, store.source(main), limits, report, compilation)
     except UnreadableError as error:
         report.error("unreadable-file", f"cannot read {start.source.path}: {error}", start, "rules are a text file")
     except RecursionError:
         report.error("limit", "these rules are nested too deeply to compile", start, "split the deepest pattern up")
-    raise CompileError(report.diagnostics())
+    except CompileError as error:  # too many errors to go on
+        compilation.diagnostics = list(error.diagnostics)
+    compilation.diagnostics = compilation.diagnostics or report.diagnostics()
+    return compilation
 
 
 @contextmanager
@@ -70,16 +77,18 @@ def deep_stack() -> Iterator[None]:
             sys.setrecursionlimit(usual)
 
 
-def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -> Compilation | None:
+def _compile(store: SourceStore, main: Source, limits: Limits, report: Report, made: Compilation) -> None:
     modules = Modules(store, report)
-    statements = modules.statements(main)
+    statements = made.statements = modules.statements(main)
+    made.own_files = modules.own_files
     if not modules.is_complete:  # names would be missing, and each use of them another error
-        return None
+        return
     if all(is_prelude(statement.at.source) for statement in statements):
         help = "write a `phase` with a `rule` in it; `ruledsl init` makes a small project to start from"
         report.error("empty-ruleset", "there are no rules: the file is empty", Location(main, 0, 0), help)
-    context = Context(statements, store, report, limits)
-    stages = [stage for _, stage in compile_stages(statements, context)]
+    context = made.context = Context(statements, store, report, limits)
+    compiled = compile_stages(statements, context)
+    stages, made.stage_statements = [stage for _, stage in compiled], [statement for statement, _ in compiled]
     check_unlisted_sieves(statements, main, modules.own_files, context)
     for define in context.symbols.all_of(tree.Define):
         if define.at not in context.symbols.used:
@@ -92,7 +101,7 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
     form = compile_form(statements, context)
     _check_features(context)
     if report.error_count:
-        return None
+        return
     gazetteers, entries, trie = context.gazetteers.build()
     program = Program(
         types=context.types.build(),
@@ -107,7 +116,7 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report) -
         form=form,
     )
     lint(program, trie, context, modules.own_files)
-    return Compilation(program, trie, report.diagnostics())
+    made.program, made.trie = program, trie
 
 
 def compile_stages(statements: list[tree.Statement], context: Context) -> list[tuple[tree.Statement, Stage]]:

@@ -28,7 +28,7 @@ class SourceStore:
         self._folder = folder
         self._given = files
         self._bytes_left = most_bytes
-        self._sources: dict[str, Source] = {}
+        self.sources: dict[str, Source] = {}
 
     def name_beside(self, source: Source, written: str) -> str:
         return posixpath.normpath(posixpath.join(posixpath.dirname(source.name), written.replace("\\", "/")))
@@ -51,7 +51,7 @@ class SourceStore:
             return []
 
     def source(self, name: str) -> Source:
-        if name not in self._sources:
+        if name not in self.sources:
             file, sheet = split_sheet(name)
             try:
                 data = self.read(file)
@@ -59,12 +59,12 @@ class SourceStore:
                 text = sheet_as_csv(data, sheet) if is_workbook else with_plain_newlines(decode(data))
             except NotTextError as error:
                 raise UnreadableError(error) from None
-            self._sources[name] = Source(name, self.path_of(name), text)
-        return self._sources[name]
+            self.sources[name] = Source(name, self.path_of(name), text)
+        return self.sources[name]
 
     def read(self, name: str) -> bytes:
         if name not in self.files_read:
-            data = self._given[name] if name in self._given else self._read_file(name)
+            data = self._bytes_of(name)
             self._bytes_left -= len(data)
             if self._bytes_left < 0:
                 raise UnreadableError(
@@ -72,6 +72,16 @@ class SourceStore:
                 )
             self.files_read[name] = data
         return self.files_read[name]
+
+    def agrees_with(self, earlier: SourceStore) -> bool:
+        """Whether each file that the earlier store read is the same in this one."""
+        try:
+            return all(self._bytes_of(name) == data for name, data in earlier.files_read.items())
+        except UnreadableError:
+            return False
+
+    def _bytes_of(self, name: str) -> bytes:
+        return self._given[name] if name in self._given else self._read_file(name)
 
     def _read_file(self, name: str) -> bytes:
         if self._folder is None and not name.startswith(SHIPPED):
@@ -84,3 +94,8 @@ class SourceStore:
                 return stream.read(min(self._bytes_left, file.stat().st_size) + 1)
         except OSError as error:
             raise UnreadableError(cause_of(error)) from None
+
+
+def as_file(text: str) -> bytes:
+    """The byte order mark leaves no doubt about the encoding."""
+    return text.removeprefix("\ufeff").encode("utf-8-sig", "replace")
