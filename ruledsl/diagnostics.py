@@ -114,6 +114,7 @@ class Report:
 
     def __init__(self) -> None:
         self.error_count = 0
+        self.remarks = 0  # errors and warnings, counting those that are not shown
         self.is_incomplete = False  # a declaration may have been lost, so that names cannot be checked
         self.codes: set[str] = set()
         self._found: dict[tuple[str, Location, str], Diagnostic] = {}
@@ -124,6 +125,7 @@ class Report:
 
     def error(self, code: str, message: str, at: Location, help: str, *related: Label, fix: str | None = None) -> None:
         self.error_count += 1
+        self.remarks += 1
         if not self._is_in_doubt(code, at):
             self._add(Diagnostic("error", code, message, at, help, related, fix))
 
@@ -131,6 +133,7 @@ class Report:
         self, code: str, message: str, at: Location, help: str, *related: Label, fix: str | None = None
     ) -> None:
         """After a syntax error there are none, since they would be about rules that nobody wrote."""
+        self.remarks += 1
         if not self._has_syntax_errors:
             self._add(Diagnostic("warning", code, message, at, help, related, fix))
 
@@ -141,6 +144,7 @@ class Report:
 
     def add_syntax_error(self, diagnostic: Diagnostic) -> None:
         self.error_count += 1
+        self.remarks += 1
         self._has_syntax_errors = True
         self._add(diagnostic)
 

@@ -19,6 +19,7 @@ from ruledsl.version import __version__
 
 if TYPE_CHECKING:
     from ruledsl.compiler.driver import Compilation
+    from ruledsl.compiler.memo import Memo
     from ruledsl.compiler.sources import SourceStore
 
 LimitSettings = Limits | Mapping[str, object] | None
@@ -88,12 +89,17 @@ def _read(file: Path) -> bytes:
 
 
 def compile_sources(
-    main: str, folder: Path | None, files: dict[str, bytes], functions: Functions | None, limits: Limits
+    main: str,
+    folder: Path | None,
+    files: dict[str, bytes],
+    functions: Functions | None,
+    limits: Limits,
+    memo: Memo | None = None,
 ) -> Ruleset:
     from ruledsl.compiler.driver import attempt_ruleset
     from ruledsl.compiler.sources import SourceStore
 
-    store = SourceStore(folder, files, limits.source_bytes)
+    store = SourceStore(folder, files, limits.source_bytes, memo)
     return as_ruleset(attempt_ruleset(store, main, limits), main, store, functions, limits)
 
 
@@ -105,7 +111,9 @@ def as_ruleset(
     usual = Limits()
     raised = {name: value for name, value in msgspec.structs.asdict(limits).items() if value != getattr(usual, name)}
     sources = rulec.Sources(main, store.files_read, raised, __version__)
-    return Ruleset(compilation.program, compilation.trie, sources, functions or {}, limits, compilation.diagnostics)
+    rules = Ruleset(compilation.program, compilation.trie, sources, functions or {}, limits, compilation.diagnostics)
+    rules.compilation = compilation if store.memo else None
+    return rules
 
 
 def _open(data: bytes, name: str, functions: Functions | None, limits: Limits) -> Ruleset:

@@ -20,6 +20,7 @@ from ruledsl.results import Result
 from ruledsl.text.phrases import PhraseTrie
 
 if TYPE_CHECKING:
+    from ruledsl.compiler.driver import Compilation
     from ruledsl.diagnostics import Diagnostic
     from ruledsl.explain import Explanation, WhyNot
     from ruledsl.explain.written import Written
@@ -51,6 +52,7 @@ class Ruleset:
         self.limits = limits
         self.warnings = warnings
         self.functions = dict(functions)
+        self.compilation: Compilation | None = None  # kept by an editing session, for the tools that would redo it
         self._sources = sources
         self._input_types = {each.name: index for index, each in enumerate(program.types) if each.is_input}
         self._idle_runners: list[Runner] = []

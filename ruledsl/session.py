@@ -8,7 +8,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ruledsl.compiler.context import Context
-from ruledsl.compiler.driver import Compilation, attempt_ruleset
+from ruledsl.compiler.driver import Compilation, attempt_ruleset, deep_stack
+from ruledsl.compiler.memo import Memo
+from ruledsl.compiler.modules import parsed
 from ruledsl.compiler.sources import SourceStore, as_file
 from ruledsl.diagnostics import Diagnostic, Report, Source
 from ruledsl.limits import Limits
@@ -16,7 +18,6 @@ from ruledsl.loading import as_ruleset
 from ruledsl.ruleset import Ruleset
 from ruledsl.shipped import SHIPPED, shipped_file, shipped_path
 from ruledsl.syntax import tree
-from ruledsl.syntax.parser import parse
 
 
 class Build:
@@ -33,7 +34,8 @@ class Build:
 
     def parsed(self, name: str) -> list[tree.Statement]:
         """One file's statements as they are written, `use` included."""
-        return parse(self.sources[name], Report()) if name in self.sources else []
+        with deep_stack():
+            return parsed(self.sources[name], self.store, Report()) if name in self.sources else []
 
 
 class Session:
@@ -44,6 +46,7 @@ class Session:
         self.main = SHIPPED + shipped if shipped else Path(rules).name
         self.folder = None if shipped else Path(rules).parent
         self.limits = limits or Limits()
+        self._memo = Memo()
         self._lock = threading.Lock()
         self._latest: Build | None = None
 
@@ -61,7 +64,7 @@ class Session:
     def compile(self, drafts: Mapping[str, str] | None = None) -> Build:
         """`drafts` has the unsaved text of files, by their names. The other files are read as they are now."""
         files = {name: as_file(text) for name, text in (drafts or {}).items()}
-        store = SourceStore(self.folder, files, self.limits.source_bytes)
+        store = SourceStore(self.folder, files, self.limits.source_bytes, self._memo)
         with self._lock:
             if not (self._latest and self._latest.ruleset and store.agrees_with(self._latest.store)):
                 self._latest = Build(self.main, store, attempt_ruleset(store, self.main, self.limits), self.limits)

@@ -59,6 +59,12 @@ class AnnotationTypes:
     def name_of(self, type_id: int) -> str:
         return self._names[type_id]
 
+    def id_of(self, name: str) -> int:
+        return self.ids[name]
+
+    def is_available(self, name: str) -> bool:
+        return name in self.available
+
     def exists(self, name: str) -> bool:
         return name in self._first_made or name in self.inputs
 

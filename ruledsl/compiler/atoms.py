@@ -32,8 +32,7 @@ class Atoms:
         self._any_stage = any_stage
 
     def literal(self, node: tree.Literal) -> Term:
-        gazetteers = self._context.gazetteers
-        tokens = tokenize(node.text, gazetteers.lexicon)
+        tokens = tokenize(node.text, self._context.lexicon)
         if not tokens.count:
             help = "white space is never a token: remove this, or write `~` for no white space"
             self._report.error("empty-literal", "this literal has no tokens", node.at, help)
@@ -43,7 +42,7 @@ class Atoms:
         # A final stop is an abbreviation's in "Hr.", but the sentence's in "done.".
         is_abbreviation = last == 1 and tokens.has_shape(last, TERMINATOR) and not tokens.has_shape(0, LOWER_WORD)
         if is_abbreviation or any(tokens.has_shape(token, TERMINATOR) for token in range(last)):
-            gazetteers.keep_in_one_sentence(node, options)
+            self._context.gazetteers.keep_in_one_sentence(node, options)
         return terms.chain([self._word(tokens, token, options) for token in range(tokens.count)])
 
     def _word(self, tokens: Tokens, token: int, options: Gazetteer) -> Term:
@@ -83,7 +82,7 @@ class Atoms:
             )
             return None
         else:
-            known = () if name.text in context.types.available else self._pattern_names(name)
+            known = () if context.types.is_available(name.text) else self._pattern_names(name)
             source = context.types.require(name, self._any_stage, known)
         return None if source is None else SpanTest(name.text.startswith("@"), source)
 

@@ -9,11 +9,13 @@ from ruledsl.compiler.relations import Relations
 from ruledsl.compiler.sources import SourceStore
 from ruledsl.compiler.symbols import Symbols
 from ruledsl.compiler.templates import Templates
+from ruledsl.compiler.terms import Term
 from ruledsl.diagnostics import Location, Report
 from ruledsl.limits import Limits, how_to_raise
 from ruledsl.program.expressions import Place
 from ruledsl.program.phases import SpanTest
 from ruledsl.syntax import tree
+from ruledsl.text.lexicon import Lexicon
 
 
 class TooLargeError(Exception):
@@ -31,7 +33,9 @@ class Context:
         self.types = AnnotationTypes(statements, self.symbols, report, self.relations.is_asserted)
         self.gazetteers = Gazetteers(self.symbols, store, report)
         self.templates = Templates(self.symbols, self.types, report)
+        self.lexicon = Lexicon()  # for the literals of rules
         self.state_count = 0
+        self.expansions: dict[tuple[Location, bool], tuple[Term, int]] = {}  # of plain `define`s, with their depths
         self.listed_sieves: set[Location] = set()  # the places of those that a `coref` has listed
 
     def name_of_source(self, test: SpanTest) -> str:

@@ -19,6 +19,7 @@ from ruledsl.compiler.merges import compile_merge
 from ruledsl.compiler.modules import Modules, is_prelude
 from ruledsl.compiler.patterns import PatternCompiler
 from ruledsl.compiler.phases import compile_phase
+from ruledsl.compiler.reuse import reusing
 from ruledsl.compiler.sieves import check_unlisted_sieves
 from ruledsl.compiler.sources import SourceStore, UnreadableError
 from ruledsl.compiler.strata import compile_infer
@@ -45,17 +46,21 @@ class Compilation:
         self.own_files: set[str] = set()
         self.statements: list[tree.Statement] = []
         self.context: Context | None = None
+        self.stages: list[Stage] = []
         self.stage_statements: list[tree.Statement] = []  # what each stage was written as
         self.program: Program | None = None
         self.trie = PhraseTrie()
 
 
-def attempt_ruleset(store: SourceStore, main: str, limits: Limits) -> Compilation:
+def attempt_ruleset(store: SourceStore, main: str, limits: Limits, stages_only: bool = False) -> Compilation:
     report, compilation = Report(), Compilation()
     start = Location(Source(main, store.path_of(main), ""), 0, 0)
     try:
         with deep_stack(), collector_paused():
-            _compile(store, store.source(main), limits, report, compilation)
+            source = store.source(main)
+            _compile_stages(store, source, limits, report, compilation)
+            if compilation.context and not stages_only:
+                _finish(source, compilation.context, compilation)
     except UnreadableError as error:
         report.error("unreadable-file", f"cannot read {start.source.path}: {error}", start, "rules are a text file")
     except RecursionError:
@@ -77,7 +82,7 @@ def deep_stack() -> Iterator[None]:
             sys.setrecursionlimit(usual)
 
 
-def _compile(store: SourceStore, main: Source, limits: Limits, report: Report, made: Compilation) -> None:
+def _compile_stages(store: SourceStore, main: Source, limits: Limits, report: Report, made: Compilation) -> None:
     modules = Modules(store, report)
     statements = made.statements = modules.statements(main)
     made.own_files = modules.own_files
@@ -87,16 +92,20 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report, m
         help = "write a `phase` with a `rule` in it; `ruledsl init` makes a small project to start from"
         report.error("empty-ruleset", "there are no rules: the file is empty", Location(main, 0, 0), help)
     context = made.context = Context(statements, store, report, limits)
-    compiled = compile_stages(statements, context)
-    stages, made.stage_statements = [stage for _, stage in compiled], [statement for statement, _ in compiled]
-    check_unlisted_sieves(statements, main, modules.own_files, context)
+    for statement in statements:
+        for written, stage in _stages_of(statement, context):
+            made.stages.append(stage)
+            made.stage_statements.append(written)
+
+
+def _finish(main: Source, context: Context, made: Compilation) -> None:
+    statements, stages, own_files, report = made.statements, made.stages, made.own_files, context.report
+    check_unlisted_sieves(statements, main, own_files, context)
     for define in context.symbols.all_of(tree.Define):
         if define.at not in context.symbols.used:
             with suppress(TooLargeError):
                 PatternCompiler(context, define.at, any_stage=True).check_define(define)
-    own_tests = [
-        each for each in statements if isinstance(each, tree.Test) and each.at.source.name in modules.own_files
-    ]
+    own_tests = [each for each in statements if isinstance(each, tree.Test) and each.at.source.name in own_files]
     tests = [case for test in own_tests for case in compile_test(test, context)]
     form = compile_form(statements, context)
     _check_features(context)
@@ -115,19 +124,18 @@ def _compile(store: SourceStore, main: Source, limits: Limits, report: Report, m
         tests=tests,
         form=form,
     )
-    lint(program, trie, context, modules.own_files)
+    lint(program, trie, context, own_files)
     made.program, made.trie = program, trie
+    if context.store.memo:
+        context.store.memo.note_program()
 
 
-def compile_stages(statements: list[tree.Statement], context: Context) -> list[tuple[tree.Statement, Stage]]:
-    """Each stage, with the statement that it was written as."""
-    stages: list[tuple[tree.Statement, Stage]] = []
-    for statement in statements:
-        if isinstance(statement, tree.Coref):
-            stages += compile_coref(statement, context)
-        elif stage := _compile_stage(statement, context):
-            stages.append((statement, stage))
-    return stages
+def _stages_of(statement: tree.Statement, context: Context) -> list[tuple[tree.Statement, Stage]]:
+    """Each with the statement that it was written as."""
+    if isinstance(statement, tree.Coref):
+        return compile_coref(statement, context)
+    stage = _compile_stage(statement, context)
+    return [(statement, stage)] if stage else []
 
 
 def _compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
@@ -137,7 +145,7 @@ def _compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
             context.types.finish_phase(statement)
             return phase
         case tree.Infer():
-            return compile_infer(statement, context)
+            return reusing(compile_infer, statement, context)
         case tree.Merge():
             return compile_merge(statement, context)
     return None
@@ -148,7 +156,7 @@ def _check_features(context: Context) -> None:
         context.features.note_set(name, [ANY_FEATURE])
     for entries in context.gazetteers.lists.values():
         for listing in entries.listings:
-            context.features.note_set(entries.name, set().union(*filter(None, listing.features)))
+            context.features.note_set(entries.name, listing.feature_names())
     if not context.report.error_count:
         context.features.check(context.report)
 

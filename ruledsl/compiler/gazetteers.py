@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from itertools import compress
 
-import msgspec
-
 from ruledsl.compiler.constants import constant_fields
+from ruledsl.compiler.entries import build_entries, forms_of
 from ruledsl.compiler.list_files import Listing, read_entries
 from ruledsl.compiler.list_options import list_options
 from ruledsl.compiler.sources import SourceStore
@@ -15,8 +14,7 @@ from ruledsl.diagnostics import Location, Report, nearest
 from ruledsl.program.program import Entries, Gazetteer
 from ruledsl.results import Scalar
 from ruledsl.syntax import tree
-from ruledsl.text.folding import collapse, join_key
-from ruledsl.text.inflection import other_forms
+from ruledsl.text.folding import join_key
 from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.phrases import PhraseTrie
 from ruledsl.text.tokenizer import tokenize
@@ -36,7 +34,7 @@ class EntryList:
 
 class Gazetteers:
     def __init__(self, symbols: Symbols, store: SourceStore, report: Report) -> None:
-        self.lexicon = Lexicon()
+        self._lexicon = Lexicon()
         self.in_use: dict[EntryList, int] = {}  # with their ids
         self._symbols = symbols
         self._store = store
@@ -44,7 +42,6 @@ class Gazetteers:
         self._unbroken: dict[Gazetteer, EntryList] = {}
         self._unbroken_texts: set[tuple[Gazetteer, str]] = set()
         self._by_id: list[EntryList] = []
-        self._forms: dict[str, list[str]] = {}
         declared_names = [each.name.text for each in symbols.all_of(tree.Gazetteer)]
         for phase in symbols.all_of(tree.Phase):
             for action in (action for rule in phase.rules for action in rule.actions):
@@ -62,9 +59,7 @@ class Gazetteers:
         return self._by_id[list_id].name
 
     def other_forms(self, key: str) -> list[str]:
-        if key not in self._forms:
-            self._forms[key] = other_forms(key)
-        return self._forms[key]
+        return forms_of(key)
 
     def features_added_to(self, list_id: int) -> tuple[str, ...]:
         """Those that its hits have without any entry listing them."""
@@ -95,25 +90,8 @@ class Gazetteers:
         return Listing(at.source, [entry.text for entry in entries], features, [entry.at.line for entry in entries])
 
     def build(self) -> tuple[list[Gazetteer], Entries, PhraseTrie]:
-        trie = PhraseTrie()
-        pack = msgspec.msgpack.Encoder().encode
-        features = {pack({}): 0}  # with their numbers
-        texts: dict[int, str] = {}
-        for list_id, entry_list in enumerate(self._by_id):
-            options = entry_list.options
-            for each in entry_list.listings:
-                numbers = [
-                    features.setdefault(pack(values), len(features)) if values else 0 for values in each.features
-                ]
-                if options.is_loose:
-                    # A line of invisible characters makes no entry.
-                    texts.update(enumerate(map(collapse, filter(join_key, each.texts)), len(trie.entry_lists)))
-                trie.add_texts(each.texts, numbers, options.case, list_id, self.lexicon)
-        inflected = trie.symbols_in([each.options.is_lemma for each in self._by_id])
-        forms = {trie.names[symbol]: self.other_forms(trie.names[symbol]) for symbol in inflected}
-        self.lexicon = Lexicon()  # as large as the trie, and no longer needed
-        entries = Entries(trie.names, trie.to_columns(), list(features), texts, forms)
-        return [entry_list.options for entry_list in self._by_id], entries, trie
+        options = [each.options for each in self._by_id]
+        return options, *build_entries(options, [each.listings for each in self._by_id], self._store.memo)
 
     def _use(self, entry_list: EntryList) -> int:
         if entry_list not in self.in_use:
@@ -150,7 +128,7 @@ class Gazetteers:
         return remaining
 
     def _key(self, text: str) -> tuple[str, ...]:
-        tokens = tokenize(text, self.lexicon)
+        tokens = tokenize(text, self._lexicon)
         return tuple(tokens.key(token) for token in range(tokens.count))
 
 

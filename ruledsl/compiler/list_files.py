@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, cast
 
+from ruledsl.compiler.memo import recalled
 from ruledsl.compiler.modules import read_named
 from ruledsl.compiler.sources import SourceStore
 from ruledsl.diagnostics import Location, Report, Source
@@ -30,6 +31,11 @@ class Listing(NamedTuple):
     features: Iterable[dict[str, Scalar]]
     lines: list[int]
 
+    def feature_names(self) -> set[str]:
+        if isinstance(self.features, _RowFeatures):
+            return self.features.names_in_use()
+        return set().union(*filter(None, self.features))
+
 
 class _RowFeatures:
     """Makes each row's features as they are read, since a million dicts would double the compiler's memory."""
@@ -37,6 +43,10 @@ class _RowFeatures:
     def __init__(self, names: list[str], columns: list[list[Scalar | None]]) -> None:
         self._names = names
         self._columns = columns
+
+    def names_in_use(self) -> set[str]:
+        columns = zip(self._names, self._columns, strict=True)
+        return {name for name, column in columns if any(cell is not None for cell in column)}
 
     def __iter__(self) -> Iterator[dict[str, Scalar]]:
         for row in zip(*self._columns, strict=True):
@@ -48,10 +58,12 @@ def read_entries(file: tree.String, subject: str, store: SourceStore, report: Re
     source = _read(file, (".txt", *_SEPARATORS), store, report)
     if source is None:
         return None
+    part = ("list", source.name, subject)
     if _extension(source.name) == ".txt":
-        return _lines_of(source, report)
+        return recalled(store.memo, part, source, lambda: _lines_of(source, report), report)
+    clues = f"{subject} {_features_used(file)}"
     try:
-        return _entries_of(source, _table(source, f"{subject} {_features_used(file)}", report), report)
+        return recalled(store.memo, part, (source, clues), lambda: _entries_of(source, clues, report), report)
     except TableError as error:
         _report_fault(error, source, report)
         return None
@@ -63,17 +75,22 @@ def read_facts(file: tree.String, store: SourceStore, report: Report) -> tuple[i
     if source is None:
         return None
     try:
-        table = _table(source, "", report)
-        columns = table.typed()
-        for heading, column in zip(table.header.cells, columns, strict=True):
-            if None in column:
-                help = "a fact needs every argument: fill the cell or remove the row"
-                raise TableError(table.lines[column.index(None)], f"the column `{heading}` is empty", help)
+        arity, facts = recalled(store.memo, ("facts", source.name), source, lambda: _facts_of(source, report), report)
     except TableError as error:
         _report_fault(error, source, report)
         return None
-    if not table.lines:
+    if not facts:
         report.warning("empty-list", f"{source.path} has no facts", file.at, "a table has a header row first")
+    return arity, facts
+
+
+def _facts_of(source: Source, report: Report) -> tuple[int, list[tuple[Scalar, ...]]]:
+    table = _table(source, "", report)
+    columns = table.typed()
+    for heading, column in zip(table.header.cells, columns, strict=True):
+        if None in column:
+            help = "a fact needs every argument: fill the cell or remove the row"
+            raise TableError(table.lines[column.index(None)], f"the column `{heading}` is empty", help)
     return len(columns), list(zip(*cast("list[list[Scalar]]", columns), strict=True))
 
 
@@ -120,7 +137,8 @@ def _features_used(file: tree.String) -> str:
     return " ".join(_FEATURE.findall(file.at.source.text))
 
 
-def _entries_of(source: Source, table: Table, report: Report) -> Listing:
+def _entries_of(source: Source, subject: str, report: Report) -> Listing:
+    table = _table(source, subject, report)
     first, *names = [feature_name(heading) for heading in table.header.cells]
     for name, count in Counter(names).items():
         if count > 1:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from ruledsl.compiler.memo import recalled
 from ruledsl.compiler.sources import SourceStore, UnreadableError
 from ruledsl.diagnostics import Label, Location, Report, Source, listing, nearest
 from ruledsl.shipped import SHIPPED, shipped_names
@@ -67,7 +68,7 @@ class Modules:
 
     def _parsed(self, source: Source) -> Iterator[tree.Statement]:
         self._seen.add(source.name)
-        return iter(parse(source, self._report))
+        return map(_own_copy, parsed(source, self._store, self._report))
 
     def _used(self, use: tree.Use, chain: list[Source]) -> Source | None:
         if isinstance(use.target, tree.String):
@@ -100,6 +101,17 @@ class Modules:
         used = read_named(self._store, name, use.at, self._report)
         self._report.is_incomplete |= used is None
         return used
+
+
+def parsed(source: Source, store: SourceStore, report: Report) -> list[tree.Statement]:
+    return recalled(store.memo, ("tree", source.name), source, lambda: parse(source, report), report)
+
+
+def _own_copy(statement: tree.Statement) -> tree.Statement:
+    """`extend` sets the fields of a declaration, and a later compilation may be given the same tree."""
+    if isinstance(statement, tree.Private):
+        return replace(statement, declaration=replace(statement.declaration))
+    return replace(statement) if isinstance(statement, tree.Phase | tree.Define | tree.Template) else statement
 
 
 def read_named(store: SourceStore, name: str, at: Location, report: Report) -> Source | None:

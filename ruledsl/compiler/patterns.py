@@ -172,7 +172,7 @@ class PatternCompiler:
 
     def _shared(self, define: tree.Define, name: tree.Name, scope: PatternScope) -> Term:
         """A `define` with no parameters or captures means the same everywhere, so it is expanded once."""
-        expansions, key = self._context.symbols.expansions, (define.at, self._any_stage)
+        expansions, key = self._context.expansions, (define.at, self._any_stage)
         if key in expansions:
             term, depth = expansions[key]
             self._reach(self._depth + depth, name.at)

@@ -9,6 +9,7 @@ from ruledsl.compiler.automata import build_automata
 from ruledsl.compiler.context import Context, TooLargeError, place_of
 from ruledsl.compiler.modules import first_here
 from ruledsl.compiler.needs import needs_of
+from ruledsl.compiler.reuse import reusing
 from ruledsl.compiler.rules import RuleCompiler
 from ruledsl.compiler.terms import Term
 from ruledsl.diagnostics import Location, listing
@@ -20,15 +21,19 @@ _UNITS: dict[str, Unit] = {unit: unit for unit in get_args(Unit)}
 
 
 def compile_phase(phase: tree.Phase, context: Context) -> Phase:
+    return reusing(_compile_phase, phase, context)
+
+
+def _compile_phase(phase: tree.Phase, context: Context) -> Phase:
     rules: list[Rule] = []
     patterns: list[Term] = []
     places: dict[str, Location] = {}
     for written in phase.rules:
         name = written.name.text
-        if written.at not in context.symbols.disabled and places.setdefault(name, written.at) is not written.at:
+        if not context.symbols.is_disabled(written) and places.setdefault(name, written.at) is not written.at:
             message = f"phase `{phase.name.text}` has two rules named `{name}`"
             context.report.error("declared-twice", message, written.at, "rename one", first_here(places[name]))
-        if written.at not in context.symbols.disabled and context.state_count <= context.limits.total_states:
+        if not context.symbols.is_disabled(written) and context.state_count <= context.limits.total_states:
             with suppress(TooLargeError):
                 rule, pattern = RuleCompiler(context, written).compile_rule()
                 context.state_count += pattern.size
@@ -53,7 +58,7 @@ def compile_phase(phase: tree.Phase, context: Context) -> Phase:
 def _gates(phase: tree.Phase, context: Context) -> list[int]:
     """A later `use` may name a type that is made only after the phase, which must then run everywhere."""
     gates = [context.types.require(gate, anywhere=number > 0) or 0 for number, gate in enumerate(phase.gates)]
-    return sorted(set(gates)) if all(gate.text in context.types.available for gate in phase.gates) else []
+    return sorted(set(gates)) if all(context.types.is_available(gate.text) for gate in phase.gates) else []
 
 
 def _mode(phase: tree.Phase, context: Context) -> Mode:

@@ -155,7 +155,7 @@ class RuleCompiler(ExpressionCompiler):
             help = f"did you mean `{meant}`? If this is an annotation, give it a name less like the template's"
             message = f"there is no template `{name.text}`, so this makes an annotation"
             self.report.warning("nearly-a-template", message, name.at, help, fix=meant)
-        type_id, features = self.context.types.ids[name.text], self._features(action.record)
+        type_id, features = self.context.types.id_of(name.text), self._features(action.record)
         if action.on is None or isinstance(action.on, tree.Name):
             return phases.Annotate(type_id, features, self._capture(action.on) if action.on else None)
         place = self.compile(action.on)

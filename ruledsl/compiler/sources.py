@@ -9,6 +9,7 @@ import os
 import posixpath
 from pathlib import Path
 
+from ruledsl.compiler.memo import Memo, recalled
 from ruledsl.diagnostics import Source
 from ruledsl.errors import cause_of
 from ruledsl.formats.decoding import NotTextError, decode, with_plain_newlines
@@ -22,10 +23,11 @@ class UnreadableError(Exception):
 
 
 class SourceStore:
-    def __init__(self, folder: Path | None, files: dict[str, bytes], most_bytes: int) -> None:
+    def __init__(self, folder: Path | None, files: dict[str, bytes], most_bytes: int, memo: Memo | None = None) -> None:
         """Reads from `files` first, and then, if there is one, from `folder`."""
         self.files_read: dict[str, bytes] = {}
-        self._folder = folder
+        self.memo = memo
+        self.folder = folder
         self._given = files
         self._bytes_left = most_bytes
         self.sources: dict[str, Source] = {}
@@ -42,25 +44,27 @@ class SourceStore:
         return name in self._given or os.path.isfile(shipped_file(name.removeprefix(SHIPPED)))
 
     def path_of(self, name: str) -> str:
-        return name if name.startswith(SHIPPED) or self._folder is None else os.path.normpath(self._folder / name)
+        return name if name.startswith(SHIPPED) or self.folder is None else os.path.normpath(self.folder / name)
 
     def siblings_of(self, name: str) -> list[str]:
         try:
-            return os.listdir(Path(self.path_of(name)).parent) if self._folder else []
+            return os.listdir(Path(self.path_of(name)).parent) if self.folder else []
         except (OSError, ValueError):
             return []
 
     def source(self, name: str) -> Source:
         if name not in self.sources:
-            file, sheet = split_sheet(name)
-            try:
-                data = self.read(file)
-                is_workbook = file.lower().endswith(EXTENSIONS)
-                text = sheet_as_csv(data, sheet) if is_workbook else with_plain_newlines(decode(data))
-            except NotTextError as error:
-                raise UnreadableError(error) from None
-            self.sources[name] = Source(name, self.path_of(name), text)
+            data = self.read(split_sheet(name)[0])
+            self.sources[name] = recalled(self.memo, ("source", name), data, lambda: self._decoded(name, data))
         return self.sources[name]
+
+    def _decoded(self, name: str, data: bytes) -> Source:
+        file, sheet = split_sheet(name)
+        try:
+            text = sheet_as_csv(data, sheet) if file.lower().endswith(EXTENSIONS) else with_plain_newlines(decode(data))
+        except NotTextError as error:
+            raise UnreadableError(error) from None
+        return Source(name, self.path_of(name), text)
 
     def read(self, name: str) -> bytes:
         if name not in self.files_read:
@@ -84,7 +88,7 @@ class SourceStore:
         return self._given[name] if name in self._given else self._read_file(name)
 
     def _read_file(self, name: str) -> bytes:
-        if self._folder is None and not name.startswith(SHIPPED):
+        if self.folder is None and not name.startswith(SHIPPED):
             raise UnreadableError("there is no such file")
         file = shipped_file(name.removeprefix(SHIPPED)) if name.startswith(SHIPPED) else Path(self.path_of(name))
         try:

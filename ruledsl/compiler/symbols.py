@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TypeAlias, TypeVar, get_args
 
 from ruledsl.compiler.modules import first_here, is_prelude
-from ruledsl.compiler.terms import Term
 from ruledsl.diagnostics import Label, Location, Report, Source
 from ruledsl.program.program import Sieve
 from ruledsl.syntax import tree
@@ -59,7 +58,6 @@ class Symbols:
         self.disabled_sieves: set[str] = set()
         self.used: set[Location] = set()
         self.private: set[Location] = set()
-        self.expansions: dict[tuple[Location, bool], tuple[Term, int]] = {}  # of plain `define`s, with their depths
         self._report = report
         self._scopes: dict[object, dict[tuple[object, str], Declared]] = {}
         for statement in statements:
@@ -83,6 +81,9 @@ class Symbols:
 
     def is_declared(self, name: tree.Name) -> bool:
         return self._peek(name, tree.Define) is not None
+
+    def is_disabled(self, rule: tree.Rule) -> bool:
+        return rule.at in self.disabled
 
     def require(self, name: tree.Name, kind: type[Kind]) -> Kind | None:
         found = self.find(name, kind)
@@ -181,13 +182,12 @@ class Symbols:
         elif isinstance(change, tree.ExtendPhase):
             kind = tree.Sieve if isinstance(change, tree.ExtendSieve) else self._phase_or_sieve(change.name)
             if phase := self._extended(change.name, kind):
-                phase.rules[:0] = change.rules
+                phase.rules = change.rules + phase.rules
         elif isinstance(change, tree.ExtendDefine) and (define := self._extended(change.name, tree.Define)):
-            if not isinstance(define.pattern, tree.Alternatives):
-                define.pattern = tree.Alternatives(define.pattern.at, [define.pattern])
-            define.pattern.items.insert(0, change.pattern)
+            earlier = define.pattern.items if isinstance(define.pattern, tree.Alternatives) else [define.pattern]
+            define.pattern = tree.Alternatives(define.pattern.at, [change.pattern, *earlier])
         elif isinstance(change, tree.ExtendTemplate) and (template := self._extended(change.name, tree.Template)):
-            template.slots += change.slots
+            template.slots = template.slots + change.slots
         elif isinstance(change, tree.Coref):
             self._latest_coref = change
         elif isinstance(change, tree.ExtendCoref) and self._latest_coref:

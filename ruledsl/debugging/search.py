@@ -109,8 +109,12 @@ def compile_search(
     text = main_text + opening + typed.text + _ENDING
     frame = _Frame(sources.main, len(main_text + opening), typed)
     files = sources.files | {sources.main: text.encode("utf-8-sig")}
+    # Rules that are being edited lend their session's memory, in which files are known by the same paths.
+    store = base.compilation.context.store if base and base.compilation and base.compilation.context else None
+    folder, memo = (store.folder, store.memo) if store else (None, None)
+    functions = base.functions if base else None
     try:
-        rules = compile_sources(sources.main, None, files, base.functions if base else None, _with_own(limits, sources))
+        rules = compile_sources(sources.main, folder, files, functions, _with_own(limits, sources), memo)
     except CompileError as error:
         errors = [each for each in error.diagnostics if each.severity == "error"]
         for each in errors:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from functools import cached_property
 from textwrap import dedent
 from typing import NamedTuple
@@ -9,12 +10,10 @@ from typing import NamedTuple
 from msgspec.structs import astuple, replace
 
 from ruledsl.compiler.clauses import ClauseCompiler
-from ruledsl.compiler.context import Context
-from ruledsl.compiler.driver import compile_stages, deep_stack
-from ruledsl.compiler.modules import Modules
+from ruledsl.compiler.driver import Compilation, attempt_ruleset
 from ruledsl.compiler.relations import ground_fact
-from ruledsl.compiler.sources import SourceStore, UnreadableError
-from ruledsl.diagnostics import Location, Report
+from ruledsl.compiler.sources import SourceStore
+from ruledsl.diagnostics import Location
 from ruledsl.engine.sets import lower_bound
 from ruledsl.errors import LoadError
 from ruledsl.explain.data import SourceLines
@@ -34,24 +33,14 @@ class WrittenClause(NamedTuple):
 
 class Written:
     def __init__(self, rules: Ruleset) -> None:
-        sources = rules.sources()
-        limits = sources.own_limits()
-        store, report = SourceStore(None, sources.files, limits.source_bytes), Report()
+        compilation = rules.compilation or _compiled_again(rules)
+        assert compilation.context is not None
         self._trie = rules.trie
         self._entries: dict[int, list[SourceLines]] = {}
-        try:
-            with deep_stack():
-                statements = Modules(store, report).statements(store.source(sources.main))
-                self.context = Context(statements, store, report, limits)
-                compiled = compile_stages(statements, self.context)
-        except UnreadableError as error:
-            raise LoadError(f"the sources in this compiled ruleset cannot be read: {error}") from None
-        if [stage for _, stage in compiled] != rules.program.stages:
-            raise LoadError(
-                f"these rules were compiled by ruledsl {sources.release}: compile them again to explain them"
-            )
+        self.context = copy(compilation.context)
+        limits = self.context.limits
         self.context.limits = replace(limits, rule_states=limits.rule_states * _ROOM_FOR_MARKS)
-        self.stages = [statement for statement, _ in compiled]
+        self.stages = compilation.stage_statements
         self.rules = {
             f"{phase.full_name}.{rule.name.text}": (index, rule)
             for index, phase in enumerate(self.stages)
@@ -85,6 +74,16 @@ class Written:
     def entry(self, number: int) -> SourceLines:
         lists = self._trie.entry_lists
         return self.entries_of(lists[number])[number - lower_bound(lists, 0, len(lists), lists[number])]
+
+
+def _compiled_again(rules: Ruleset) -> Compilation:
+    sources = rules.sources()
+    limits = sources.own_limits()
+    store = SourceStore(None, sources.files, limits.source_bytes)
+    compilation = attempt_ruleset(store, sources.main, limits, stages_only=True)
+    if compilation.stages != rules.program.stages:
+        raise LoadError(f"these rules were compiled by ruledsl {sources.release}: compile them again to explain them")
+    return compilation
 
 
 def extent_of(node: tree.Node) -> Location:

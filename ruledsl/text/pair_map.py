@@ -20,6 +20,11 @@ class PairMap:
         self._mask: i64 = capacity - 1
         self._cells = vec[i32]([ABSENT] * (3 * capacity))
 
+    def copy(self) -> "PairMap":
+        other = PairMap()
+        other.size, other._mask, other._cells = self.size, self._mask, self._cells[:]
+        return other
+
     def get(self, left: i64, right: i64) -> i64:
         return i64(self._cells[self._find(left, right) + 2])
 

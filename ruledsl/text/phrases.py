@@ -64,16 +64,27 @@ class PhraseTrie:
             if token_case != ANY_CASE:
                 symbol = self._intern(tokens.spelling(token))
             self._written = append(self._written, symbol * _CASES + token_case)
-        self._token_ends = append(self._token_ends, len(self._written))
-        self.entry_lists = append(self.entry_lists, list_id)
-        self.entry_features = append(self.entry_features, features)
-        self._attach(node)
+        self._end_entry(node, list_id, features)
 
     def add_texts(self, texts: list[str], features: list[int], case: i64, list_id: i64, lexicon: Lexicon) -> None:
         for index, text in enumerate(texts):
             tokens = tokenize(text, lexicon)
             if tokens.count:
                 self.add(tokens, 0, tokens.count, case, list_id, features[index])
+
+    def without_entries(self) -> "PhraseTrie":
+        """A copy of its words and paths, to which `take` can quickly add its entries in another order."""
+        trie = PhraseTrie()
+        trie.names, trie.symbols, trie.children = self.names.copy(), self.symbols.copy(), self.children.copy()
+        trie._parents, trie._labels, trie._is_parent = self._parents[:], self._labels[:], self._is_parent[:]
+        trie._last_entries = vec[i64]([ABSENT] * len(self._parents))
+        return trie
+
+    def take(self, original: "PhraseTrie", first: i64, last: i64, list_id: i64) -> None:
+        for entry in range(first, last):
+            for token in range(original._token_ends[entry], original._token_ends[entry + 1]):
+                self._written = append(self._written, original._written[token])
+            self._end_entry(original._entry_nodes[entry], list_id, original.entry_features[entry])
 
     def symbol_of(self, key: str) -> i64:
         return self.symbols.get(key, ABSENT)
@@ -187,6 +198,12 @@ class PhraseTrie:
         self._last_entries = append(self._last_entries, ABSENT)
         self.children.put(parent, symbol, node)
         return node
+
+    def _end_entry(self, node: i64, list_id: i64, features: i64) -> None:
+        self._token_ends = append(self._token_ends, len(self._written))
+        self.entry_lists = append(self.entry_lists, list_id)
+        self.entry_features = append(self.entry_features, features)
+        self._attach(node)
 
     def _attach(self, node: i64) -> None:
         self._earlier_entries = append(self._earlier_entries, self._last_entries[node])

@@ -21,10 +21,11 @@ _TOKEN_ENDS = "white space and punctuation end a token, and a letter ends a numb
 def lint(program: Program, trie: PhraseTrie, context: Context, own_files: set[str]) -> None:
     report, symbols = context.report, context.symbols
     check_unused(symbols, own_files, report)
-    dead_rules = DeadRules(program, trie, context.gazetteers.lexicon, report)
+    dead_rules = DeadRules(program, trie, context.lexicon, report)
     compiled = {(stage.place.file, stage.name): stage for stage in program.stages if isinstance(stage, Phase)}
     for declared in symbols.all_of(tree.Phase):
-        if phase := compiled.get((declared.at.source.name, declared.full_name)):
+        is_own = any(each.at.source.name in own_files for each in (declared, *declared.rules))
+        if is_own and (phase := compiled.get((declared.at.source.name, declared.full_name))):
             written = [rule for rule in declared.rules if rule.at not in symbols.disabled]
             phase = with_choices_apart(phase)
             dead_rules.check(phase, written, own_files)
