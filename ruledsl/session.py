@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from ruledsl.compiler.context import Context
@@ -46,6 +46,7 @@ class Session:
         self.main = SHIPPED + shipped if shipped else Path(rules).name
         self.folder = None if shipped else Path(rules).parent
         self.limits = limits or Limits()
+        self.cause_to_refuse: Callable[[str], str | None] = lambda name: None  # why a file may not be read
         self._memo = Memo()
         self._lock = threading.Lock()
         self._latest: Build | None = None
@@ -65,6 +66,7 @@ class Session:
         """`drafts` has the unsaved text of files, by their names. The other files are read as they are now."""
         files = {name: as_file(text) for name, text in (drafts or {}).items()}
         store = SourceStore(self.folder, files, self.limits.source_bytes, self._memo)
+        store.cause_to_refuse = self.cause_to_refuse
         with self._lock:
             if not (self._latest and self._latest.ruleset and store.agrees_with(self._latest.store)):
                 self._latest = Build(self.main, store, attempt_ruleset(store, self.main, self.limits), self.limits)

@@ -108,10 +108,15 @@ def names_shipped(rules: str) -> bool:
 
 
 def find_project() -> Project | None:
+    file = project_file()
+    return _read(file) if file else None
+
+
+def project_file() -> Path | None:
     for folder in (Path.cwd(), *Path.cwd().parents):
         for name in ("ruledsl.toml", "pyproject.toml"):
-            if (folder / name).is_file() and (project := _read(Path(os.path.relpath(folder / name)))):
-                return project
+            if (folder / name).is_file() and _read(file := Path(os.path.relpath(folder / name))):
+                return file
     return None
 
 

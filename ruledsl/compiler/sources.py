@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+from collections.abc import Callable
 from pathlib import Path
 
 from ruledsl.compiler.memo import Memo, recalled
@@ -28,6 +29,7 @@ class SourceStore:
         self.files_read: dict[str, bytes] = {}
         self.memo = memo
         self.folder = folder
+        self.cause_to_refuse: Callable[[str], str | None] = lambda name: None  # asked before the disk is touched
         self._given = files
         self._bytes_left = most_bytes
         self.sources: dict[str, Source] = {}
@@ -48,7 +50,7 @@ class SourceStore:
 
     def siblings_of(self, name: str) -> list[str]:
         try:
-            return os.listdir(Path(self.path_of(name)).parent) if self.folder else []
+            return os.listdir(Path(self.path_of(name)).parent) if self.folder and not self.cause_to_refuse(name) else []
         except (OSError, ValueError):
             return []
 
@@ -88,6 +90,8 @@ class SourceStore:
         return self._given[name] if name in self._given else self._read_file(name)
 
     def _read_file(self, name: str) -> bytes:
+        if cause := self.cause_to_refuse(name):
+            raise UnreadableError(cause)
         if self.folder is None and not name.startswith(SHIPPED):
             raise UnreadableError("there is no such file")
         file = shipped_file(name.removeprefix(SHIPPED)) if name.startswith(SHIPPED) else Path(self.path_of(name))

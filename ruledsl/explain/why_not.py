@@ -39,7 +39,7 @@ class Target(NamedTuple):
 
 
 def find_targets(name: str, program: Program, written: Written) -> list[Target]:
-    targets = sorted(_all_targets(program, written), key=lambda target: target.stage)
+    targets = sorted(all_targets(program, written), key=lambda target: target.stage)
     file, _, line = name.rpartition(":")
     if file and line.isascii() and line.isdigit():
         if found := [target for target in targets if _is_written_at(extent_of(target.node), file, int(line[:18]))]:
@@ -94,7 +94,7 @@ def _answer(
         return RuleMisses(question, stage, subject).answer()
 
 
-def _all_targets(program: Program, written: Written) -> Iterator[Target]:
+def all_targets(program: Program, written: Written) -> Iterator[Target]:
     for index, stage in enumerate(program.stages):
         if isinstance(stage, Merge):
             yield Target(index, stage, written.stages[index], [f"merge.{program.templates[stage.template].name}"])

@@ -1,0 +1,85 @@
+"""The page, its files and its endpoints, as a web application."""
+
+from __future__ import annotations
+
+import mimetypes
+import traceback
+from pathlib import Path
+
+import msgspec
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from ruledsl.errors import Error
+from ruledsl.workbench.api import Endpoint, all_endpoints
+from ruledsl.workbench.errors import ConflictError, RefusedError
+from ruledsl.workbench.guards import STATIC, Guards
+from ruledsl.workbench.state import Bench
+
+MOST_REQUEST_BYTES = 64_000_000
+_FOLDER = Path(__file__).with_name("static")
+
+
+def application(bench: Bench, port: int, token: str) -> ASGIApp:
+    endpoints = all_endpoints()
+    mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise, and modules then fail
+
+    async def call(request: Request) -> Response:
+        name = request.path_params["name"]
+        if name not in endpoints:
+            return _json({"error": f"there is no endpoint `{name}`"}, 404)
+        body = await _body_of(request)
+        if body is None:
+            return _json({"error": f"a request may have at most {MOST_REQUEST_BYTES:,} bytes"}, 413)
+        return await run_in_threadpool(_answer, endpoints[name], bench, body)
+
+    routes = [
+        Route("/", _page),
+        Route("/api/{name:path}", call, methods=["POST"]),
+        Mount(STATIC, StaticFiles(directory=_FOLDER, check_dir=False)),
+    ]
+    return Guards(Starlette(routes=routes), port, token)
+
+
+def _page(request: Request) -> Response:
+    return HTMLResponse((_FOLDER / "index.html").read_text("utf-8").replace("{{nonce}}", request.scope["nonce"]))
+
+
+async def _body_of(request: Request) -> bytearray | None:
+    """None if it is too large, or was broken off."""
+    if int(request.headers.get("content-length", 0)) > MOST_REQUEST_BYTES:
+        return None
+    body = bytearray()
+    try:
+        async for piece in request.stream():
+            body += piece
+            if len(body) > MOST_REQUEST_BYTES:
+                return None
+    except ClientDisconnect:
+        return None
+    return body
+
+
+def _answer(endpoint: Endpoint, bench: Bench, body: bytearray) -> Response:
+    try:
+        ask = msgspec.json.decode(body or b"{}", type=endpoint.asked)
+    except (ValueError, RecursionError) as error:
+        return _json({"error": f"bad request: {error}"}, 400)
+    try:
+        return _json(endpoint.answer(bench, ask), 200)
+    except ConflictError as error:
+        return _json({"error": str(error), "disk": error.disk}, 409)
+    except Error as error:
+        return _json({"error": str(error)}, 403 if isinstance(error, RefusedError) else 400)
+    except Exception as error:
+        traceback.print_exc()
+        return _json({"error": f"ruledsl has a bug ({error!r}); the terminal shows where"}, 500)
+
+
+def _json(value: object, status: int) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
