@@ -1,0 +1,1 @@
+"""Syntax highlighting for .rules files, in Pygments, TextMate and CodeMirror, from one table."""
