@@ -19,6 +19,7 @@ from ruledsl.evaluate.scores import Counts, Mistake, Scores, Settings, Tally
 from ruledsl.evaluate.spans import SpanScorer
 from ruledsl.evaluate.templates import TemplateScorer
 from ruledsl.evaluate.values import Judge
+from ruledsl.wording import counted
 
 _LONGEST_SEARCHED = 100_000  # characters; searching a longer text for each miss would take quadratic time
 
@@ -36,6 +37,7 @@ class Comparison:
             for side in (names.gold, names.found)
         )
         self._documents = 0
+        self._partial = 0
         self._anaphors_left_out = 0
         self._failures: list[str] = []
         self._made: Counter[str] = Counter()
@@ -48,11 +50,14 @@ class Comparison:
         self._made.update(each.type for each in found.spans or ())
         self._made.update(each.type for each in found.templates or ())
         text, first = found.text if gold.text is None else gold.text, len(self._tally.mistakes)
+        self._partial += gold.is_partial
+        rejected = gold.rejected or Labelled(gold.id)
         if gold.spans is not None:
-            self._compare_spans(gold, found.spans or [], text)
+            self._compare_spans(gold, found.spans or [], text, rejected.spans)
         if gold.templates is not None and self._names.templates:
+            wrong = (rejected.templates or []) if gold.is_partial else None
             try:
-                self._templates.compare(gold.id, gold.templates, found.templates or [])
+                self._templates.compare(gold.id, gold.templates, found.templates or [], wrong)
             except LimitError as error:
                 self._failures.append(f"{label_of(gold)}: {error}")
                 self._templates.compare(gold.id, gold.templates, [])
@@ -94,7 +99,9 @@ class Comparison:
             notes += self._notes(scores, ours, "the rules make" if is_run else "the results have")
         return scores
 
-    def _compare_spans(self, gold: Labelled, spans: list[LabelledSpan], text: str | None) -> None:
+    def _compare_spans(
+        self, gold: Labelled, spans: list[LabelledSpan], text: str | None, rejected: list[LabelledSpan] | None
+    ) -> None:
         golds, founds = _rows(gold.spans, self._gold_rows), _rows(spans, self._found_rows)
         if not self._settings.anaphors and any(is_anaphor(span) for _, span in founds):
             labelled = {(row, span.start, span.end) for row, span in golds}
@@ -102,10 +109,15 @@ class Comparison:
             self._anaphors_left_out += len(founds) - len(kept)
             founds = kept
         unscored = [span for span in spans if span.type not in self._found_rows and span.rule != INPUT_ORIGIN.name]
-        self._spans.compare(gold.id, text, golds, founds, unscored)
+        wrong = _rows(rejected, self._gold_rows) if gold.is_partial else None
+        self._spans.compare(gold.id, text, golds, founds, unscored, wrong)
 
     def _notes(self, scores: Scores, ours: Inventory, makes: str) -> list[str]:
         names, notes = self._names, []
+        if self._partial:
+            notes.append(
+                f"only what was judged counts in {counted(self._partial, 'document')} with an unfinished audit"
+            )
         if scores.left_out:
             counts = ", ".join(f"`{name}` ({self._made[name]:,})" for name in scores.left_out)
             notes.append(f"left out, since the gold never labels them: {counts}; `--types` can have them count")

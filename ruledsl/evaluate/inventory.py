@@ -38,7 +38,7 @@ def inventory_of_rules(program: Program) -> Inventory:
 
 def inventory_of_labels(documents: Iterable[Labelled]) -> Inventory:
     inventory = Inventory()
-    for document in documents:
+    for document in (part for each in documents for part in (each, each.rejected) if part):
         for span in document.spans or ():
             inventory.annotations[span.type] = None
         templates = list(document.templates or ())

@@ -72,6 +72,9 @@ class Labelled(msgspec.Struct):
     tokens: list[Extent] | None = None  # in formats that put chains on a token a line
     is_result: bool = False  # rules made it, so it has every entity, even one that is mentioned once
     form: dict[int, str] | None = None  # the labels of the numbered slots, in a format of flat forms
+    is_partial: bool = False  # its audit is unfinished, so what it neither labels nor rejects may be right or wrong
+    rejected: Labelled | None = None  # the results that an audit found wrong
+    pending: Labelled | None = None  # those that it has not judged
 
     def as_document(self) -> Document:
         """What the rules are run on. It holds none of the labels."""

@@ -43,6 +43,10 @@ def labels_from(
         )
     else:
         documents = [_labelled(item, number, side) for number, item in enumerate(items, 1)]
+    audited = {file_of(each) for each in documents if each.rejected and each.place}
+    for number, each in enumerate(documents if audited else ()):
+        if each.spans is None and each.templates is None and file_of(each) in audited:  # no one has come to it yet
+            documents[number] = msgspec.structs.replace(each, spans=[], templates=[], is_partial=True)
     parts = [("spans", "annotations"), ("templates", "templates")]
     for part, key in parts + [("chains", "entities")] * any(each.chains for each in documents):
         if silent := _silent(documents, part):

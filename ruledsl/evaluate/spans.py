@@ -42,13 +42,20 @@ class SpanScorer:
         gold: Iterable[tuple[str, LabelledSpan]],
         found: Iterable[tuple[str, LabelledSpan]],
         unscored: Iterable[LabelledSpan],
+        rejected: Iterable[tuple[str, LabelledSpan]] | None = None,
     ) -> None:
-        """Each span comes with its row. One of an `unscored` type may be to blame for a miss of the same extent."""
+        """Each span comes with its row. One of an `unscored` type may be to blame for a miss of the same extent.
+
+        If `rejected` is given, no other span is a false hit.
+        """
         golds, founds = self._items(gold, text), self._items(found, text)
         owners = _maximum_matching(self._fits(golds, founds), [item.is_optional for item in golds])
         tally, paired = self._tally, set(owners.values())
         misses = [item for number, item in enumerate(golds) if number not in paired and not item.is_optional]
         false_hits = [item for number, item in enumerate(founds) if number not in owners]
+        if rejected is not None:
+            wrong = {(row, trimmed(text, span.start, span.end)) for row, span in rejected}
+            false_hits = [item for item in false_hits if any((item.type, each) in wrong for each in item.extents)]
         for number in owners:
             tally.annotations[founds[number].type].correct += 1
             tally.correct_by_rule[founds[number].span.rule] += 1

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ruledsl.evaluate.alignment import Aligner
@@ -26,7 +26,14 @@ class TemplateScorer:
         self._type = ""
         self._wrong = 0
 
-    def compare(self, document: str | int, gold: list[LabelledTemplate], found: list[LabelledTemplate]) -> None:
+    def compare(
+        self,
+        document: str | int,
+        gold: list[LabelledTemplate],
+        found: list[LabelledTemplate],
+        rejected: list[LabelledTemplate] | None = None,
+    ) -> None:
+        """If `rejected` is given, any other template counts only if it is aligned with one of the gold."""
         by_type: defaultdict[str, tuple[list[Place], list[Place]]] = defaultdict(lambda: ([], []))
         for side, places in enumerate((self._gold.trees(gold), self._found.trees(found))):
             for place in _distinct(places) if self._once else places:
@@ -36,6 +43,8 @@ class TemplateScorer:
         self._document = document
         for kind, golds, founds, pairs in aligned:
             self._type = kind
+            if rejected is not None:
+                founds, pairs = _judged(founds, pairs, self._found.trees(rejected))
             perfect = self._count(golds, founds, pairs, "")
             unpaired = _others(golds, {row for row, _ in pairs})
             whole = self._tally.whole_templates[self._type]
@@ -82,6 +91,19 @@ class TemplateScorer:
                         value.value if isinstance(value.value, str) and value.is_quoted is not False else ""
                     )
                     self._tally.mistakes.append(mistake)
+
+
+def _judged(
+    founds: list[Place], pairs: list[tuple[int, int]], rejected: list[Place]
+) -> tuple[list[Place], list[tuple[int, int]]]:
+    """Those that are paired or rejected, and the pairs with their new numbers."""
+    wrong = Counter(map(_contents, rejected))
+    kept = [founds[column] for _, column in pairs]
+    for place in _others(founds, {column for _, column in pairs}):
+        if wrong[contents := _contents(place)] > 0:
+            wrong[contents] -= 1
+            kept.append(place)
+    return kept, [(row, number) for number, (row, _) in enumerate(pairs)]
 
 
 def _leaves(place: Place, slot: str) -> Iterator[tuple[str, Place, Value]]:

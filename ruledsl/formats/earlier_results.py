@@ -7,6 +7,7 @@ import zlib
 
 _WRITTEN = re.compile(
     rb'\{"id":(?:"(?:[^"\\]|\\.)*"|-?\d+),"annotations":\[(?:\],"entities":\[|\{[^\n]*?"rule":)'
+    rb'|\{"id":(?:"(?:[^"\\]|\\.)*"|-?\d+),"ruledsl_audit":\{'
     rb"|<[A-Z][A-Z0-9_]*-[^\n]+-\d+> :=\r?\n"
     rb"|\xef\xbb\xbfdocument_id([,\t])(?:template\1template_id|type\1start\1end|relation\1arg1|entity\1type)"
     rb'|<!DOCTYPE html>(?s:.{0,1000})<meta name="generator" content="ruledsl'

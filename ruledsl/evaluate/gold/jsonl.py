@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from ruledsl.documents import Supplied
 from ruledsl.errors import DocumentError
 from ruledsl.evaluate.gold.chains import in_order
 from ruledsl.evaluate.gold.file import GoldFile, LabelError
@@ -19,7 +20,8 @@ from ruledsl.results import Result, Scalar
 
 _SHAPE = '{"id": ..., "text": ..., "annotations": [...], "templates": [...]}'
 _TEMPLATE_SHAPE = '{"type": "Job", "slots": {"post": "cook"}}'
-_NOT_METADATA = {"text", *Result.__struct_fields__}
+AUDIT_KEY, AUDIT_VERSION = "ruledsl_audit", 1
+NOT_METADATA = {"text", "doctext", AUDIT_KEY, *Result.__struct_fields__}
 GTT_SLOTS = {  # as in the answer keys, so that one ruleset scores against both
     "incident_type": (4, "INCIDENT: TYPE"),
     "PerpInd": (9, "PERP: INDIVIDUAL ID"),
@@ -69,6 +71,13 @@ class _Fill(msgspec.Struct, forbid_unknown_fields=True):
     optional: bool = False
 
 
+class _Audit(msgspec.Struct):
+    finished: bool = False
+    rejected: dict[str, Any] = {}
+    pending: dict[str, Any] = {}
+    input: list[Supplied] = []
+
+
 class _GttRecord(msgspec.Struct):
     docid: str
     doctext: str
@@ -110,7 +119,7 @@ def _document(record: dict[str, Any], default_id: str) -> Labelled:
     document_id = record.get("id")
     if not isinstance(document_id, str | int):
         document_id = default_id if document_id is None else str(document_id)
-    metadata = {key: value for key, value in record.items() if key not in _NOT_METADATA}
+    metadata = {key: value for key, value in record.items() if key not in NOT_METADATA}
     document = Labelled(document_id, parts.text, metadata=metadata)
     if parts.annotations is not None:
         document.spans = []
@@ -128,7 +137,23 @@ def _document(record: dict[str, Any], default_id: str) -> Labelled:
                 raise LabelError(f"template {number}: {error}") from None
     document.chains = _chains(record.get("entities"), parts.text)
     document.is_result = "facts" in record
+    if AUDIT_KEY in record:
+        try:
+            _add_audit(document, record[AUDIT_KEY])
+        except (LabelError, msgspec.ValidationError) as error:
+            raise LabelError(f"`{AUDIT_KEY}`: {error}") from None
     return document
+
+
+def _add_audit(document: Labelled, written: Any) -> None:
+    if (version := msgspec.convert(written, dict[str, Any]).get("version")) != AUDIT_VERSION:
+        raise LabelError(f"its version is {version}, but this ruledsl reads version {AUDIT_VERSION}")
+    audit = msgspec.convert(written, _Audit)
+    document.is_partial = not audit.finished
+    document.rejected, document.pending = (
+        _document(each | {"text": document.text}, "") for each in (audit.rejected, audit.pending)
+    )
+    document.zones = [(each.type, each.start, each.end, each.features) for each in audit.input]
 
 
 def _chains(entities: Any, text: str | None) -> list[Chain] | None:
