@@ -194,6 +194,13 @@ class Ruleset:
         return f"<Ruleset of {len(self.program.stages)} stages>"
 
 
+def runnable(rules: Ruleset) -> Ruleset:
+    if rules.program.functions:
+        names = ", ".join(rules.program.functions)
+        raise UsageError(f"these rules declare functions ({names}), which only a program that embeds them can supply")
+    return rules
+
+
 def _unpickle(data: bytes, functions: Functions, limits: Limits) -> Ruleset:
     from ruledsl.loading import load
 

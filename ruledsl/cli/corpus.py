@@ -13,11 +13,10 @@ from ruledsl.cli.project import find_project, inputs_for
 from ruledsl.cli.terminal import FAULT, say
 from ruledsl.debugging.showing import visible
 from ruledsl.documents import Document
-from ruledsl.errors import DocumentError, UsageError
+from ruledsl.errors import DocumentError
 from ruledsl.formats.inputs import InputOptions, Inputs, Progress, find_inputs, read_documents, read_or_leave
 from ruledsl.limits import Limits
 from ruledsl.parallel import Item, process_all
-from ruledsl.ruleset import Ruleset
 from ruledsl.wording import counted
 
 Outcome = TypeVar("Outcome")
@@ -80,10 +79,3 @@ class Corpus:
 
 def warn(message: str) -> None:
     say("warning", visible(message))
-
-
-def runnable(rules: Ruleset) -> Ruleset:
-    if rules.program.functions:
-        names = ", ".join(rules.program.functions)
-        raise UsageError(f"these rules declare functions ({names}), which only a program that embeds them can supply")
-    return rules

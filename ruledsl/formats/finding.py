@@ -61,6 +61,19 @@ class Inputs:
                 seen.add(file.path)
                 yield file._replace(id=_printable(file.path))
 
+    def without(self, path: str | os.PathLike[str]) -> Inputs:
+        """Leaves out that file where a folder or a glob gave it, but not where it was named."""
+        base = os.path.basename(path)
+
+        def others(listing: _Listing) -> _Listing:
+            def is_other(name: str) -> bool:
+                return not name.endswith(base) or os.path.realpath(listing.folder + name) != os.path.realpath(path)
+
+            return listing._replace(names=_joined(filter(is_other, listing.each_name())))
+
+        listings = [each if each.is_named or base not in each.names else others(each) for each in self._listings]
+        return self if listings == self._listings else Inputs(listings)
+
     def total_bytes(self) -> int | None:
         """As stored, so still gzipped. None if one of them is a pipe."""
         total = 0

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import mimetypes
 import traceback
+from contextlib import nullcontext
 from pathlib import Path
 
 import msgspec
@@ -25,8 +27,9 @@ MOST_REQUEST_BYTES = 64_000_000
 _FOLDER = Path(__file__).with_name("static")
 
 
-def application(bench: Bench, port: int, token: str) -> ASGIApp:
+def application(bench: Bench, port: int, token: str, ticket: str) -> ASGIApp:
     endpoints = all_endpoints()
+    turns = {name: asyncio.Lock() for name, each in endpoints.items() if each.takes_turns}
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise, and modules then fail
 
     async def call(request: Request) -> Response:
@@ -36,14 +39,17 @@ def application(bench: Bench, port: int, token: str) -> ASGIApp:
         body = await _body_of(request)
         if body is None:
             return _json({"error": f"a request may have at most {MOST_REQUEST_BYTES:,} bytes"}, 413)
-        return await run_in_threadpool(_answer, endpoints[name], bench, body)
+        async with turns.get(name) or nullcontext():
+            if name in turns and await request.is_disconnected():
+                return Response(status_code=204)
+            return await run_in_threadpool(_answer, endpoints[name], bench, body)
 
     routes = [
         Route("/", _page),
         Route("/api/{name:path}", call, methods=["POST"]),
         Mount(STATIC, StaticFiles(directory=_FOLDER, check_dir=False)),
     ]
-    return Guards(Starlette(routes=routes), port, token)
+    return Guards(Starlette(routes=routes), port, token, ticket)
 
 
 def _page(request: Request) -> Response:

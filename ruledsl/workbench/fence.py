@@ -50,11 +50,11 @@ class Fence:
         )
 
 
-def is_shipped(name: str, path: Path, root: Path | None) -> bool:
-    """By its name, or through a link or a path that leaves the project."""
-    real = _real(path)
-    is_own = root is not None and real.is_relative_to(_real(root))
-    return name.startswith(SHIPPED) or (real.is_relative_to(_real(shipped_file(""))) and not is_own)
+def is_shipped(name: str, session: Session) -> bool:
+    """By its name, or through a link or a path, unless the rules themselves were opened there by their path."""
+    shipped = _real(shipped_file(""))
+    is_own = session.folder is not None and _real(session.folder).is_relative_to(shipped)
+    return name.startswith(SHIPPED) or (_real(session.path_of(name)).is_relative_to(shipped) and not is_own)
 
 
 def _real(path: Path) -> Path:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import hashlib
 import os
 import posixpath
 import re
 import threading
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -23,6 +25,7 @@ from ruledsl.workbench.fence import Fence, is_shipped
 
 MOST_FILE_BYTES = 20_000_000
 _EDITED = (".rules", ".txt", ".csv", ".tsv")
+_BIG_ENDIAN = {codecs.BOM_UTF16_BE: "utf-16-be", codecs.BOM_UTF32_BE: "utf-32-be"}  # Python writes its own order
 
 
 class File(msgspec.Struct):
@@ -35,10 +38,9 @@ class File(msgspec.Struct):
 class Files:
     """Names are as in `Session`. Only `.rules` files, and files that the rules have named, can be opened."""
 
-    def __init__(self, session: Session, fence: Fence, root: Path | None) -> None:
+    def __init__(self, session: Session, fence: Fence) -> None:
         self._session = session
         self._fence = fence
-        self._root = root
         self._named = set(fence.named_at_start)
         self._saving = threading.Lock()
         self._versions: dict[str, tuple[object, str]] = {}
@@ -70,7 +72,12 @@ class Files:
         if cause := self.why_read_only(name):
             raise RefusedError(f"cannot save {name}: {cause}")
         with self._saving:
-            data = _encoded(name, with_plain_newlines(text), self._unchanged(name, version) or b"")
+            earlier, text = self._unchanged(name, version), with_plain_newlines(text).removeprefix("\ufeff")
+            if earlier is not None and (same := self._as_file(name, earlier)).text == text:
+                return same
+            data = _encoded(name, text, earlier or b"")
+            if len(data) > MOST_FILE_BYTES:
+                raise UsageError(f"{name} was not saved: the workbench edits at most {MOST_FILE_BYTES:,} bytes")
             saved = self._as_file(name, data)
             with atomic_output(path) as stream:
                 stream.write(data)
@@ -81,7 +88,7 @@ class Files:
 
     def why_read_only(self, name: str) -> str | None:
         path = self._session.path_of(name)
-        if is_shipped(name, path, self._root):
+        if is_shipped(name, self._session):
             return (
                 "it comes with ruledsl. Try changes here, and keep them in a .rules file of your own "
                 "that has `use` for this ruleset, and then `extend`, `disable` or new phases"
@@ -133,11 +140,17 @@ def _version(data: bytes) -> str:
 
 
 def _encoded(name: str, text: str, earlier: bytes) -> bytes:
-    """In the encoding of the earlier file, and with its kind of line end."""
-    encoding = encoding_of(earlier)
-    line_end = re.search(r"\r\n?|\n", decode(earlier))
+    """In the encoding of the earlier file, and with its commonest line end."""
+    line_ends = Counter(re.findall(r"\r\n?|\n", decode(earlier)))
+    text = text.replace("\n", max(line_ends, key=line_ends.__getitem__, default="\n"))
+    encoding = _BIG_ENDIAN.get(earlier[:2]) or _BIG_ENDIAN.get(earlier[:4])
+    if encoding:
+        return ("\ufeff" + text).encode(encoding)
+    encoding = "utf-8" if earlier.isascii() and b"\0" not in earlier else encoding_of(earlier)
     try:
-        return text.replace("\n", line_end[0] if line_end else "\n").encode(encoding)
+        return text.encode(encoding)
     except UnicodeEncodeError as error:
-        lacking = error.object[error.start]
-        raise UsageError(f"{name} was not saved: its encoding, {encoding}, has no `{lacking}`") from None
+        raise UsageError(
+            f"{name} was not saved: its encoding, {encoding}, has no `{error.object[error.start]}`. "
+            "Remove that, or convert the file to UTF-8"
+        ) from None

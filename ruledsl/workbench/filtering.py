@@ -11,6 +11,7 @@ from ruledsl.documents import Document
 from ruledsl.workbench.state import Bench
 
 _SECONDS_A_REQUEST = 0.25
+_BATCH = 50
 _MOST_REMEMBERED = 8
 
 
@@ -38,10 +39,11 @@ class Filters:
             if len(self._searches) > _MOST_REMEMBERED:
                 del self._searches[next(iter(self._searches))]
             words = query.split()
-            while search.searched < len(documents) and time.monotonic() < deadline:
-                if _has(documents[search.searched], query, words):
-                    search.found.append(search.searched)
-                search.searched += 1
+            while batch := range(search.searched, min(search.searched + _BATCH, len(documents))):
+                search.found += [index for index in batch if _has(documents[index], query, words)]
+                search.searched = batch.stop
+                if time.monotonic() > deadline:
+                    break
             return search.found.copy(), is_read and search.searched == len(documents)
 
 

@@ -28,8 +28,10 @@ class Server:
         self.port: int = self._socket.getsockname()[1]
         self.token = secrets.token_urlsafe(32)
         self.url = f"http://{LOOPBACK}:{self.port}/?token={self.token}"
+        ticket = secrets.token_urlsafe(32)
+        self.url_for_once = f"http://{LOOPBACK}:{self.port}/?ticket={ticket}"
         settings = uvicorn.Config(
-            application(bench, self.port, self.token),
+            application(bench, self.port, self.token, ticket),
             loop="asyncio",
             ws="none",
             lifespan="off",

@@ -11,7 +11,7 @@ from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.formats.inputs import InputOptions, find_inputs
 from ruledsl.limits import Limits
-from ruledsl.ruleset import Ruleset
+from ruledsl.ruleset import Ruleset, runnable
 from ruledsl.session import Build, Session
 from ruledsl.workbench.documents import Documents
 from ruledsl.workbench.fence import Fence
@@ -40,12 +40,11 @@ class Bench:
         self.rules, self.inputs = rules, list(inputs)
         self.limits = limits or Limits()
         self.session = Session(rules, self.limits)
-        root = root or self.session.folder
-        self.fence = Fence(self.session, root)
+        self.fence = Fence(self.session, root or self.session.folder)
         self.session.cause_to_refuse = self.fence.cause_to_refuse
-        self.files = Files(self.session, self.fence, root)
+        self.files = Files(self.session, self.fence)
         self.audit_path = audit_path or (self.session.folder or Path()) / "audit.jsonl"
-        found = find_inputs(inputs)
+        found = find_inputs(inputs).without(self.audit_path)
         self.gold = list(gold) or gold_among(found)
         self.documents = Documents(found, self.limits, options or InputOptions())
         self._parts: dict[object, Any] = {}
@@ -53,7 +52,7 @@ class Bench:
 
     def build(self, drafts: Mapping[str, str]) -> Build:
         build = self.session.compile(drafts)
-        self.files.admit(name for name in build.sources if name not in drafts)
+        self.files.admit(build.sources)
         return build
 
     def saved_build(self) -> Build:
@@ -61,7 +60,10 @@ class Bench:
 
     def ruleset(self, drafts: Mapping[str, str]) -> Ruleset:
         """For a question that has no answer unless the rules can run."""
-        return runnable(self.build(drafts))
+        rules = self.build(drafts).ruleset
+        if rules is None:
+            raise UsageError("the rules have errors: mend those first")
+        return runnable(rules)
 
     def document_to_show(self, index: int) -> Document:
         document = self.documents[index]
@@ -83,11 +85,3 @@ class Bench:
         for part in [*self._parts.values(), self.documents]:
             if hasattr(part, "close"):
                 part.close()
-
-
-def runnable(build: Build) -> Ruleset:
-    if build.ruleset is None:
-        raise UsageError("the rules have errors: mend those first")
-    if names := ", ".join(build.ruleset.program.functions):
-        raise UsageError(f"these rules declare functions ({names}), which only a program that embeds them can supply")
-    return build.ruleset

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from ruledsl.cli.corpus import jobs_option, runnable
+from ruledsl.cli.corpus import jobs_option
 from ruledsl.cli.input_options import with_input_options
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.score_options import conclude, documents_in, gold_options
@@ -15,6 +15,7 @@ from ruledsl.errors import UsageError
 from ruledsl.evaluate.coreference.workbench import USUAL_RULES, compare
 from ruledsl.evaluate.sides import is_rules
 from ruledsl.formats.readers.source import InputOptions
+from ruledsl.ruleset import runnable
 
 
 @click.command("compare")

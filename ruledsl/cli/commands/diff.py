@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 
 import click
 
-from ruledsl.cli.corpus import Corpus, context_option, jobs_option, runnable
+from ruledsl.cli.corpus import Corpus, context_option, jobs_option
 from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.terminal import FAULT
 from ruledsl.debugging.differences import CHANGES, Change, Comparison, Difference, RuleDifferences
 from ruledsl.debugging.showing import as_json, on_one_line, shortened, spelled, visible
 from ruledsl.loading import load
+from ruledsl.ruleset import runnable
 from ruledsl.wording import counted
 
 _KINDS = ("annotations", "facts", "templates", "links")

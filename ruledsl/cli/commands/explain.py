@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import click
 
-from ruledsl.cli.corpus import Corpus, runnable, warn
+from ruledsl.cli.corpus import Corpus, warn
 from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import limit_option, split_arguments
 from ruledsl.debugging.showing import as_json
@@ -19,7 +19,7 @@ from ruledsl.explain.why_not import find_targets, why_not
 from ruledsl.explain.wording import Region
 from ruledsl.explain.written import Written
 from ruledsl.formats.inputs import find_inputs, read_documents
-from ruledsl.ruleset import USUAL_DEPTH, USUAL_MISSES, Ruleset
+from ruledsl.ruleset import USUAL_DEPTH, USUAL_MISSES, Ruleset, runnable
 from ruledsl.wording import counted
 
 

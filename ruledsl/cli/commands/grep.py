@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import click
 
-from ruledsl.cli.corpus import Corpus, context_option, jobs_option, runnable
+from ruledsl.cli.corpus import Corpus, context_option, jobs_option
 from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.terminal import FAULT, say, show_diagnostics
@@ -17,7 +17,7 @@ from ruledsl.errors import CompileError, UsageError
 from ruledsl.limits import Limits
 from ruledsl.loading import load
 from ruledsl.program.phases import Phase
-from ruledsl.ruleset import Ruleset
+from ruledsl.ruleset import Ruleset, runnable
 from ruledsl.text.folding import collapse, join_key
 from ruledsl.wording import counted
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from ruledsl.cli.batch import Batch
-from ruledsl.cli.corpus import Corpus, runnable
+from ruledsl.cli.corpus import Corpus
 from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import limit_option, split_arguments
 from ruledsl.cli.terminal import say
@@ -17,6 +17,7 @@ from ruledsl.errors import UsageError
 from ruledsl.formats.inputs import find_inputs
 from ruledsl.formats.writers.base import WriterOptions
 from ruledsl.formats.writers.choice import FORMATS, format_for, split_names, writer_for
+from ruledsl.ruleset import runnable
 from ruledsl.version import IS_COMPILED
 
 

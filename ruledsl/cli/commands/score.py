@@ -12,7 +12,7 @@ from typing import Any, get_args
 import click
 import msgspec
 
-from ruledsl.cli.corpus import context_option, runnable
+from ruledsl.cli.corpus import context_option
 from ruledsl.cli.form_report import form_report
 from ruledsl.cli.input_options import with_input_options
 from ruledsl.cli.project import Project, find_project, limit_option, project_for
@@ -32,7 +32,7 @@ from ruledsl.evaluate.scoring import Scoring
 from ruledsl.evaluate.sides import Labels, is_rules, labels_from
 from ruledsl.evaluate.texts import file_of
 from ruledsl.formats.readers.source import InputOptions
-from ruledsl.ruleset import Ruleset
+from ruledsl.ruleset import Ruleset, runnable
 
 _USUAL_EXAMPLES = {"text": 3, "json": None}
 _LONGEST_AT = 60

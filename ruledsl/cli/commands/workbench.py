@@ -52,6 +52,8 @@ def command(
     for path in [*inputs, *gold_paths]:
         if not names_input(path):
             find_inputs([path])  # which says what is wrong
+    if audit and not audit.parent.is_dir():
+        raise UsageError(f"cannot write {audit}: there is no folder {audit.parent}")
     settings = None if arguments and arguments[0] == project.rules else project_file()
     bench = Bench(
         project.rules,
@@ -70,7 +72,7 @@ def command(
         click.echo("The workbench is at that address until you press Ctrl-C.", err=True)
         threading.Thread(target=bench.saved_build, daemon=True).start()
         if not no_browser:
-            threading.Thread(target=_open_browser, args=(server.url,), daemon=True).start()
+            threading.Thread(target=_open_browser, args=(server.url_for_once,), daemon=True).start()
         server.run()
 
 

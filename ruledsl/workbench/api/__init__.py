@@ -27,17 +27,21 @@ class WithDrafts(msgspec.Struct, kw_only=True):
 class Endpoint(NamedTuple):
     answer: Callable[..., object]
     asked: Any  # the type of a request
+    takes_turns: bool
 
 
-_endpoints: dict[str, Callable[..., object]] = {}
+_endpoints: dict[str, tuple[Callable[..., object], bool]] = {}
 
 
-def endpoint(name: str) -> Callable[[Function], Function]:
-    """Serves `function(bench, ask)` as `POST /api/NAME`. It runs in a thread, and may raise a `ruledsl.Error`."""
+def endpoint(name: str, *, takes_turns: bool = False) -> Callable[[Function], Function]:
+    """Serves `function(bench, ask)` as `POST /api/NAME`. It runs in a thread, and may raise a `ruledsl.Error`.
+
+    With `takes_turns` it answers one request at a time, and none that the page gave up while it waited.
+    """
 
     def register(function: Function) -> Function:
         assert name not in _endpoints, f"two endpoints are named {name}"
-        _endpoints[name] = function
+        _endpoints[name] = function, takes_turns
         return function
 
     return register
@@ -46,7 +50,7 @@ def endpoint(name: str) -> Callable[[Function], Function]:
 def all_endpoints() -> dict[str, Endpoint]:
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
-    return {name: Endpoint(function, _asked_by(function)) for name, function in _endpoints.items()}
+    return {name: Endpoint(answer, _asked_by(answer), turns) for name, (answer, turns) in _endpoints.items()}
 
 
 def _asked_by(function: Callable[..., object]) -> Any:

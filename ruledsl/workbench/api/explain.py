@@ -5,6 +5,7 @@ The answers are the Structs of `ruledsl.explain.data`, which leave out empty fie
 
 from __future__ import annotations
 
+import time
 from typing import Annotated, Literal
 
 import msgspec
@@ -12,6 +13,9 @@ import msgspec
 from ruledsl.errors import UsageError
 from ruledsl.explain.data import Reason, WhyNot
 from ruledsl.explain.why import ENTITIES
+from ruledsl.explain.why_not import find_targets
+from ruledsl.explain.why_not import why_not as near_misses
+from ruledsl.explain.written import Written
 from ruledsl.ruleset import USUAL_MISSES
 from ruledsl.workbench.api import WithDrafts, endpoint
 from ruledsl.workbench.state import Bench
@@ -19,6 +23,7 @@ from ruledsl.workbench.suggesting import Suggestion, suggestions
 
 Offset = Annotated[int, msgspec.Meta(ge=0)]
 
+MOST_SECONDS = 10.0  # each rule that is asked about takes the document up to its stage again
 _MOST_ANSWERS = 12
 
 
@@ -73,27 +78,27 @@ class AskWhyNot(WithDrafts):
 class Missed(msgspec.Struct):
     answers: list[WhyNot]  # one for each rule, clause or merge, the nearest first; none without a `name`
     omitted: int  # how many more there are, which came less near
+    untried: int  # how many there was no time for
     suggestions: list[Suggestion]  # names to ask about, the likeliest first; only without a `name`
 
 
 @endpoint("why-not")
 def why_not(bench: Bench, ask: AskWhyNot) -> Missed:
-    document, build = bench.document_to_show(ask.index), bench.build(ask.drafts)
-    rules, at = bench.ruleset(ask.drafts), _extent(ask.start, ask.end, document.text)
+    document, rules = bench.document_to_show(ask.index), bench.ruleset(ask.drafts)
+    at, written = _extent(ask.start, ask.end, document.text), Written(rules)
     if not ask.name.strip():
-        return Missed([], 0, suggestions(build, rules))
-    answers = rules.why_not(
-        document.text,
-        ask.name.strip(),
-        at=at,
-        to=ask.to,
-        misses=ask.misses,
-        id=document.id,
-        metadata=document.metadata,
-        annotations=document.annotations,
-    )
+        return Missed([], 0, 0, suggestions(rules.program, written, bench.build(ask.drafts).own_files))
+    targets = find_targets(ask.name.strip(), rules.program, written)
+    answers: list[WhyNot] = []
+    deadline = time.monotonic() + MOST_SECONDS
+    for target in targets:
+        answers += near_misses(rules, written, document, [target], at, ask.misses, ask.to)
+        if time.monotonic() > deadline:
+            break
     answers.sort(key=lambda each: (not each.matches, -each.misses[0].nearness if each.misses else 1))
-    return Missed(answers[:_MOST_ANSWERS], len(answers[_MOST_ANSWERS:]), [])
+    if untried := len(targets) - len(answers):
+        answers[0].notes = [*answers[0].notes, f"time ran out with {untried:,} more to try; ask about one by its name"]
+    return Missed(answers[:_MOST_ANSWERS], len(answers[_MOST_ANSWERS:]), untried, [])
 
 
 def _extent(start: int | None, end: int | None, text: str) -> str | None:

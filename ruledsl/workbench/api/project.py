@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -79,8 +80,11 @@ def documents(bench: Bench, ask: AskDocuments) -> Listing:
 
 
 def _preview(text: str, query: str) -> str:
-    found = text.lower().find(query.lower()) if query else 0
-    start = max(0, found - _PREVIEW // 4)
+    words = query.casefold().split()
+    found = re.search(r"\s+".join(map(re.escape, words)), text.casefold()) if words else None
+    # Folding may lengthen the text, as it does `ß`, by about as much before the place as it did here.
+    place = 2 * found.start() - len(text[: found.start()].casefold()) if found else 0
+    start = max(0, place - _PREVIEW // 4)
     return "…" * (start > 0) + " ".join(text[start : start + _PREVIEW * 4].split())[:_PREVIEW]
 
 

@@ -12,10 +12,11 @@ from ruledsl.diagnostics import Diagnostic, Location
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.program.program import Program
 from ruledsl.results import Entity, Fact, Template
+from ruledsl.ruleset import runnable
 from ruledsl.session import Build
 from ruledsl.shipped import SHIPPED
 from ruledsl.workbench.api import WithDrafts, endpoint
-from ruledsl.workbench.state import Bench, runnable
+from ruledsl.workbench.state import Bench
 
 MOST_RESULTS = 100_000
 
@@ -92,7 +93,7 @@ class Ran(msgspec.Struct, kw_only=True):
     run_ms: float = 0
 
 
-@endpoint("run")
+@endpoint("run", takes_turns=True)
 def run(bench: Bench, ask: AskRun) -> Ran:
     started = perf_counter()
     build = bench.build(ask.drafts)
@@ -110,7 +111,9 @@ def run(bench: Bench, ask: AskRun) -> Ran:
     ran.template_types = [Declared(each.name, False, [slot.name for slot in each.slots]) for each in program.templates]
     if ask.index is not None:
         try:
-            ran.result = _results(run_stages(runnable(build), bench.document_to_show(ask.index)), program, ask.hidden)
+            ran.result = _results(
+                run_stages(runnable(build.ruleset), bench.document_to_show(ask.index)), program, ask.hidden
+            )
         except (DocumentError, UsageError) as error:
             ran.error = str(error)
         ran.run_ms = round((perf_counter() - compiled) * 1000, 1)
