@@ -54,7 +54,7 @@ def token_patterns() -> list[tuple[Kind, str]]:
     def one_of(*words: str) -> str:
         return f"(?:{'|'.join(words)}){_END}"
 
-    after_declaring = "|".join(f"(?<=(?<!\\w){word} )" for word in ("phase", "rule", "sieve"))
+    after_declaring = "|".join(rf"(?<={word} )(?<!\w{word} )" for word in ("phase", "rule", "sieve"))
     regex_body = r"(?:\\.|\[(?:\\.|[^\]\\\n])*\]?|[^/\\\n\[])+/?"
     return [
         (COMMENT, r"#[^\n]*"),

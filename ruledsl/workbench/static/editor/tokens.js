@@ -9,7 +9,7 @@ export const TOKENS = [
   ["list", /@[\p{L}_][\p{L}\p{N}_]*/uy],
   ["operator", /\.\.\.|->|:-|[!<>]=|[-+*\/?!|=<>~^$]/uy],
   ["feature", /\.[\p{L}_][\p{L}\p{N}_]*/uy],
-  ["declared", /(?:(?<=(?<![\p{L}\p{N}_])phase )|(?<=(?<![\p{L}\p{N}_])rule )|(?<=(?<![\p{L}\p{N}_])sieve ))[\p{L}_][\p{L}\p{N}_]*/uy],
+  ["declared", /(?:(?<=phase )(?<![\p{L}\p{N}_]phase )|(?<=rule )(?<![\p{L}\p{N}_]rule )|(?<=sieve )(?<![\p{L}\p{N}_]sieve ))[\p{L}_][\p{L}\p{N}_]*/uy],
   ["label", /[\p{L}_][\p{L}\p{N}_]*(?=[ \t]*:(?!-))/uy],
   ["keyword", /(?:and|by|inside|not|or|where|required|skip)(?![\p{L}\p{N}_])/uy],
   ["keyword", /(?:all|each|first|longest)(?![\p{L}\p{N}_])(?=[ \t]*(?:\{|within(?![\p{L}\p{N}_])))/uy],
