@@ -45,7 +45,10 @@ def command(
         import_extra(library, "workbench", "the workbench")
     from ruledsl.workbench.server import Server
     from ruledsl.workbench.state import Bench
+    from ruledsl.workbench.vendor import what_is_missing
 
+    if problem := what_is_missing():
+        raise UsageError(problem)
     project, inputs = split_arguments(arguments)
     _check_rules(project.rules)
     gold_paths = list(gold) or project.gold_paths()
