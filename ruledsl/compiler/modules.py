@@ -68,7 +68,7 @@ class Modules:
 
     def _parsed(self, source: Source) -> Iterator[tree.Statement]:
         self._seen.add(source.name)
-        return map(_own_copy, parsed(source, self._store, self._report))
+        return map(own_copy, parsed(source, self._store, self._report))
 
     def _used(self, use: tree.Use, chain: list[Source]) -> Source | None:
         if isinstance(use.target, tree.String):
@@ -107,7 +107,7 @@ def parsed(source: Source, store: SourceStore, report: Report) -> list[tree.Stat
     return recalled(store.memo, ("tree", source.name), source, lambda: parse(source, report), report)
 
 
-def _own_copy(statement: tree.Statement) -> tree.Statement:
+def own_copy(statement: tree.Statement) -> tree.Statement:
     """`extend` sets the fields of a declaration, and a later compilation may be given the same tree."""
     if isinstance(statement, tree.Private):
         return replace(statement, declaration=replace(statement.declaration))
