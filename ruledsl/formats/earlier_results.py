@@ -7,7 +7,6 @@ import zlib
 
 _WRITTEN = re.compile(
     rb'\{"id":(?:"(?:[^"\\]|\\.)*"|-?\d+),"annotations":\[(?:\],"entities":\[|\{[^\n]*?"rule":)'
-    rb'|\{"id":(?:"(?:[^"\\]|\\.)*"|-?\d+),"ruledsl_audit":\{'
     rb"|<[A-Z][A-Z0-9_]*-[^\n]+-\d+> :=\r?\n"
     rb"|\xef\xbb\xbfdocument_id([,\t])(?:template\1template_id|type\1start\1end|relation\1arg1|entity\1type)"
     rb'|<!DOCTYPE html>(?s:.{0,1000})<meta name="generator" content="ruledsl'
@@ -19,6 +18,7 @@ _ALSO_WRITTEN = re.compile(
     rb"|(?:<\?xml[^>]*>\s*<DOCS>\s*)?<DOC>\n<DOCNO>\S[^\n]*</DOCNO>\n<TEXT>\n(?s:.*?)<(?:ENAMEX|TIMEX|NUMEX) "
 )
 _ANSWER_KEY = re.compile(rb"(?:\s*+;[^\n]*+)*+\s*+0\.\s+MESSAGE: ID\s")  # MUC-4's, which lie beside its texts
+_AUDIT = re.compile(rb'"ruledsl_audit": ?\{')
 _PARQUET_KEY = b"\x18\x07ruledsl\x18"
 _BRAT_RECORD = ".ruledsl-written"
 _HEAD_BYTES = 1 << 18
@@ -29,7 +29,11 @@ def are_results(head: bytes, path: str) -> bool:
 
 
 def is_answer_key(head: bytes) -> bool:
-    return _ANSWER_KEY.match(head) is not None
+    return _ANSWER_KEY.match(head) is not None or is_audit(head)
+
+
+def is_audit(head: bytes) -> bool:
+    return head.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{") and _AUDIT.search(head) is not None
 
 
 def is_earlier_output(path: str) -> bool:

@@ -38,6 +38,7 @@ _LONGEST = 200
 
 class Learner(FieldLearner):
     title = "BWI"
+    takes_pending = False
 
     def learn_field(self, corpus: Corpus, field: str) -> list[Part]:
         index, extents = Index(corpus, has_tags=False), corpus.fields[field]

@@ -48,6 +48,9 @@ class Corpus:
             lambda: self.words.values,
         )
         self._add_slots()
+        self.pending = self._shifted(each.pending for each in passages)
+        for field in self.pending.keys() & self.fields.keys():
+            self.optional[field] = sorted({*self.optional.get(field, ()), *self.pending[field]} - {*self.fields[field]})
 
     def subset(self, documents: Iterable[int]) -> Corpus:
         return Corpus(self.reader, [self.passages[number] for number in documents])

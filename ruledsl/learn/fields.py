@@ -25,6 +25,7 @@ class FieldLearner:
     """A `Method`, once it has a `title` and `learn_field`."""
 
     title = ""
+    takes_pending = True  # whether it can count the results that an audit has not judged neither way
     links_slots = False  # whether it leaves relations and repeated records to multi-slot rules
 
     def __init__(self, task: Task, gold: Sequence[Labelled]) -> None:

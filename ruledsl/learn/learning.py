@@ -28,7 +28,7 @@ from ruledsl.learn.base import DRAFT, Base
 from ruledsl.learn.draft import Draft
 from ruledsl.learn.methods import Example, Method, Product, Task, method_named, usual_method, usual_spelling
 from ruledsl.learn.review import Review
-from ruledsl.learn.unjudged import without_unjudged
+from ruledsl.learn.unjudged import ready_to_learn
 from ruledsl.limits import Limits
 from ruledsl.results import Result
 from ruledsl.ruleset import Functions, Ruleset
@@ -118,11 +118,14 @@ def learn(
     documents = read(gold, "the gold", gold_format, Inventory(), base.limits, warn_once)
     if not documents:
         raise UsageError("the gold has no documents")
-    documents = without_unjudged(documents, warn_once)
+    chosen = method_named(method or usual_method(documents))
+    documents = ready_to_learn(documents, getattr(chosen, "takes_pending", False), warn_once)
+    if not documents:
+        raise UsageError("there is nothing to learn from: the audit has no decisions")
     if folds is not None and not 2 <= folds <= len(documents):
         raise UsageError(f"{counted(len(documents), 'document')} cannot be divided into {counted(folds, 'fold')}")
     task = Task(base, resolver, seed, progress, warn_once, tolerance)
-    learner = method_named(method or usual_method(documents))(task, documents)
+    learner = chosen(task, documents)
     scoring = Scoring(learner.rules, documents, inputs=inputs)
     examples = []
     for each in scoring.gold:

@@ -10,9 +10,10 @@ import numpy as np
 
 from ruledsl.engine.document import Document
 from ruledsl.engine.tags import Tags
+from ruledsl.evaluate.labels import Labelled
 from ruledsl.learn.base import DRAFT, Base
 from ruledsl.learn.conditions import Extent, Numbers
-from ruledsl.learn.locating import Locator, Record
+from ruledsl.learn.locating import Locator, Record, slot_field
 from ruledsl.learn.methods import Example
 from ruledsl.learn.names import Names
 from ruledsl.ruleset import Ruleset
@@ -36,6 +37,7 @@ class Passage:
         self.classes = _classes(document, reader.names)  # by their source
         self.fields: dict[str, list[Extent]] = {}
         self.optional: dict[str, list[Extent]] = {}
+        self.pending: dict[str, list[Extent]] = {}  # what an audit has yet to judge, by field
         self.records: list[Record] = []
         self._tokens, self._sentences = tokens, document.sentences
         self._tags = None if document.tags is None else reader.tags
@@ -85,7 +87,18 @@ class PassageReader:
             if example.gold.templates:
                 locator = Locator(self.lexicon, passage.words.tolist(), passage.extent_of)
                 passage.records = [locator.record(each) for each in example.gold.templates]
+            if example.gold.pending:
+                self._add_pending(passage, example.gold.pending)
         return self._read[id(example)]
+
+    def _add_pending(self, passage: Passage, pending: Labelled) -> None:
+        for span in pending.spans or ():
+            first, last = passage.extent_of(span.start, span.end)
+            passage.pending.setdefault(span.type, []).extend([(first, last)] * (first < last))
+        locator = Locator(self.lexicon, passage.words.tolist(), passage.extent_of)
+        for record in map(locator.record, pending.templates or ()):
+            for fill in record.fills:
+                passage.pending.setdefault(slot_field(record.type, fill.slot), []).extend(fill.places)
 
 
 def _with_every_list(base: Base, names: Names) -> Ruleset:

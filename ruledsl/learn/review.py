@@ -124,10 +124,13 @@ class Review:
             for span in example.gold.spans or ():
                 covered = text[span.start : span.end]
                 gold[names.type(span.type)].add((span.end - len(covered.lstrip()), span.start + len(covered.rstrip())))
+            pending = (example.gold.pending and example.gold.pending.spans) or ()
+            unjudged = {(names.type(span.type), span.start, span.end) for span in pending}
             for it in rules.process(example.document).annotations:
                 if it.type == mark:
                     number = int(it.features["number"])
                     is_right = (it.start, it.end) in gold[types[number]] if types[number] in labelled else None
+                    is_right = None if (types[number], it.start, it.end) in unjudged else is_right
                     hits[number].append(
                         Hit(example.gold.id, it.start, it.end, in_brackets(text, it.start, it.end), is_right)
                     )

@@ -1,4 +1,4 @@
-"""Keeps what an unfinished audit has not judged from being taken for a negative example."""
+"""Keeps what an unfinished audit has not judged from being taken for an example, right or wrong."""
 
 from __future__ import annotations
 
@@ -7,39 +7,52 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from ruledsl.errors import UsageError
 from ruledsl.evaluate.labels import Labelled, LabelledSpan
 from ruledsl.wording import counted
 
 
-def without_unjudged(documents: list[Labelled], warn: Callable[[str], object]) -> list[Labelled]:
-    """Pending results become optional, and a document in which nothing is judged is left out."""
-    documents = [each for each in documents if not each.is_partial or _has_labels(each) or _has_labels(each.rejected)]
-    if partial := sum(each.is_partial for each in documents):
+def ready_to_learn(documents: list[Labelled], takes_pending: bool, warn: Callable[[str], object]) -> list[Labelled]:
+    """Leaves out the documents in which nothing is judged and, if the method needs it, those with anything pending."""
+    if not any(each.is_partial or each.rejected for each in documents):
+        return documents
+    types = {label.type for each in documents for labels in (each.spans, each.templates) for label in labels or ()}
+    documents = [
+        replace(each, rejected=_only(each.rejected, types), pending=_only(_unjudged(each), types))
+        for each in documents
+        if not each.is_partial or _has_labels(each) or _has_labels(each.rejected)
+    ]
+    if not takes_pending and (count := sum(_has_labels(each.pending) for each in documents)):
+        cause = f"this method leaves out the {counted(count, 'document')} whose audit has results still to judge"
+        if not (documents := [each for each in documents if not _has_labels(each.pending)]):
+            raise UsageError(f"there is nothing to learn from: {cause}")
+        warn(cause)
+    if count := sum(each.is_partial for each in documents):
         warn(
-            f"the audit of {counted(partial, 'document')} is unfinished: results that are not judged teach nothing, "
+            f"the audit of {counted(count, 'document')} is unfinished: results that are not judged teach nothing, "
             "but add whatever the rules missed there, since other text counts as a negative example"
         )
-    span_types = {span.type for each in documents for span in each.spans or ()}
-    template_types = {template.type for each in documents for template in each.templates or ()}
-
-    def neutral(document: Labelled) -> Labelled:
-        if document.is_partial:
-            pending = document.pending or Labelled(document.id)
-            spans = [each for each in pending.spans or () if each.type in span_types] + list(_repeats(document))
-            templates = [each for each in pending.templates or () if each.type in template_types]
-            document = replace(
-                document,
-                spans=[*(document.spans or ()), *[replace(each, is_optional=True) for each in spans]],
-                templates=[*(document.templates or ()), *[replace(each, is_optional=True) for each in templates]],
-            )
-        # A type that is only ever rejected is not one to learn.
-        return replace(document, is_partial=False, rejected=None, pending=None)
-
-    return [neutral(each) if each.is_partial or each.rejected else each for each in documents]
+    return documents
 
 
-def _has_labels(document: Labelled | None) -> bool:
-    return document is not None and bool(document.spans or document.templates)
+def _has_labels(part: Labelled | None) -> bool:
+    return part is not None and bool(part.spans or part.templates)
+
+
+def _only(part: Labelled | None, types: set[str]) -> Labelled | None:
+    """A type of which nothing is accepted is not one to learn."""
+    return part and replace(
+        part,
+        spans=[each for each in part.spans or () if each.type in types],
+        templates=[each for each in part.templates or () if each.type in types],
+    )
+
+
+def _unjudged(document: Labelled) -> Labelled | None:
+    if not document.is_partial:
+        return None
+    pending = document.pending or Labelled(document.id)
+    return replace(pending, spans=[*(pending.spans or ()), *_repeats(document)])
 
 
 def _repeats(document: Labelled) -> Iterator[LabelledSpan]:

@@ -44,6 +44,7 @@ class Bench:
         self.session.cause_to_refuse = self.fence.cause_to_refuse
         self.files = Files(self.session, self.fence)
         self.audit_path = audit_path or (self.session.folder or Path()) / "audit.jsonl"
+        self.is_audit_named = audit_path is not None
         found = find_inputs(inputs).without(self.audit_path)
         self.gold = list(gold) or gold_among(found)
         self.documents = Documents(found, self.limits, options or InputOptions())

@@ -47,7 +47,7 @@ class Learner(FieldLearner):
 
     def fit(self, examples: Sequence[Example]) -> Draft:
         """Answer keys, which mark no spans, may be better served by rules on clause structure."""
-        if any(each.gold.spans for each in examples):
+        if any(each.gold.spans or (each.gold.pending and each.gold.pending.templates) for each in examples):
             return super().fit(examples)
         return better_draft(super().fit, lambda each: self._on_clauses.fit(each), examples, self.task)
 

@@ -13,7 +13,9 @@ def record_parts(corpus: Corpus, form: Form) -> list[Part]:
     """Empty if no rule is good enough."""
     seeds = [number for number, record in enumerate(form.records) if len(record.fills) <= MOST_FILLS]
     rules, filled = [], set()
-    for rule in Search(corpus, form.records).rules(seeds):
+    pending = {each for field in form.fields.values() for each in corpus.pending.get(field, ())}
+    pending -= {place for record in form.records for fill in record.fills for place in fill.places}
+    for rule in Search(corpus, form.records, sorted(pending)).rules(seeds):
         slots = [form.slots[slot] for slot in rule.slots]
         captures: list[str] = []
         for slot in slots:

@@ -15,7 +15,7 @@ class _ChangedError(Exception):
 
 
 def carry_over(earlier: dict[str, Any], sheet: Sheet) -> int:
-    """Copies the decisions whose words are unchanged, and gives their number. The sheet keeps the earlier line whole."""
+    """Copies the decisions whose words are unchanged, and counts them. The sheet keeps the earlier line whole."""
     old = Sheet(sheet.document, earlier)
     blocks = Levenshtein.editops(earlier["text"], sheet.document.text, score_hint=64).as_matching_blocks()
 

@@ -35,6 +35,7 @@ class Line(NamedTuple):
     digest: bytes | None = None  # of its text, if it has one
     is_finished: bool = False
     decisions: int = 0
+    types: tuple[str, ...] = ()  # of its annotations
 
     def record(self) -> dict[str, Any]:
         return msgspec.json.decode(self.data, type=dict[str, Any])
@@ -57,7 +58,8 @@ def line_of(data: bytes, place: str) -> Line:
     read = read_record(record, "", place)
     decisions = sum(len(it.spans or ()) + len(it.templates or ()) for it in (read, read.rejected) if it)
     digest = None if read.text is None else digest_of(read.text)
-    return Line(data, str(read.id) or None, digest, is_finished(record), decisions)
+    types = tuple({span.type for span in read.spans or ()})
+    return Line(data, str(read.id) or None, digest, is_finished(record), decisions, types)
 
 
 class _OvertakenError(Exception):

@@ -89,7 +89,7 @@ class Sheet:
         if "text" not in self._record:
             metadata = {key: value for key, value in document.metadata.items() if key not in NOT_METADATA}
             audit["input"] = [_without_empty(msgspec.structs.asdict(each)) for each in supplied_annotations(document)]
-        # The first two keys are how a folder's reader knows that this file holds no documents.
+        # However long the text, a folder's reader then sees at once that this file is an audit.
         head = {"id": document.id, AUDIT_KEY: None, "text": document.text}
         return (
             head

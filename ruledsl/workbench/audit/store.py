@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from ruledsl.documents import Document
-from ruledsl.errors import DocumentError
+from ruledsl.errors import DocumentError, UsageError
 from ruledsl.evaluate.gold import read_record
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.workbench.audit.carrying import carry_over
 from ruledsl.workbench.audit.file import AuditFile, Line, digest_of, line_of
 from ruledsl.workbench.audit.labels import Label, span_label
+from ruledsl.workbench.audit.protection import cause_not_to_write
 from ruledsl.workbench.audit.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ Outcome = TypeVar("Outcome")
 class AuditStore:
     """A line belongs to the document that has its id and its text. Threads may share the store."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, cause_not_to_write: str | None = None) -> None:
+        self._cause_not_to_write = cause_not_to_write
         self.path = path
         self._file = AuditFile(path)
         self._lock = threading.RLock()
@@ -90,6 +92,8 @@ class AuditStore:
     def _edit(
         self, document: Document, edit: Callable[[Sheet, list[Line]], Outcome], found: Sequence[Label] | None
     ) -> Outcome:
+        if self._cause_not_to_write:
+            raise UsageError(self._cause_not_to_write)
         outcomes = []
 
         def changed(before: list[Line]) -> list[Line]:
@@ -116,11 +120,7 @@ def own_line(lines: Sequence[Line], document: Document) -> int | None:
     """Gold that was written elsewhere may lack the id, or the text."""
     id, digest = str(document.id), digest_of(document.text)
     near = {(it.id, it.digest): number for number, it in enumerate(lines) if it.id == id or it.digest == digest}
-    return next((near[key] for key in keys_of(id, digest) if key in near), None)
-
-
-def keys_of(id: str, digest: bytes) -> list[tuple[str | None, bytes | None]]:
-    return [(id, digest), (id, None), (None, digest)]
+    return next((near[key] for key in ((id, digest), (id, None), (None, digest)) if key in near), None)
 
 
 def outdated_lines(lines: Sequence[Line], document: Document) -> list[int]:
@@ -133,4 +133,6 @@ def _sheet(lines: Sequence[Line], number: int | None, document: Document) -> She
 
 
 def _store_of(bench: Bench) -> AuditStore:
-    return AuditStore(bench.audit_path)
+    if bench.is_audit_named:
+        return AuditStore(bench.audit_path)
+    return AuditStore(bench.audit_path, cause_not_to_write(bench.audit_path, bench.documents.inputs, bench.gold))
