@@ -8,23 +8,20 @@ from pathlib import Path
 
 from ruledsl.errors import UsageError
 from ruledsl.formats.earlier_results import is_audit
-from ruledsl.formats.finding import InputFile, find_inputs, names_input
+from ruledsl.formats.finding import InputFile, find_inputs
 from ruledsl.formats.readers.source import HEAD_BYTES
 
 
-def cause_not_to_write(path: Path, inputs: Iterable[InputFile], gold: list[str]) -> str | None:
+def cause_not_to_write(path: Path, inputs: list[str], gold: list[str]) -> str | None:
     """For the default audit file. One that a workbench wrote may lie in a folder that is read."""
     try:
         with path.open("rb") as stream:
-            status, is_ours = os.fstat(stream.fileno()), is_audit(stream.read(HEAD_BYTES))
+            status, head = os.fstat(stream.fileno()), stream.read(HEAD_BYTES)
     except OSError:
         return None
-    try:
-        golds: Iterable[InputFile] = find_inputs(gold) if any(map(names_input, gold)) else ()
-    except UsageError:
-        golds = ()
-    for role, files in (("an input", inputs), ("gold", golds)):
-        for file in files:
+    is_ours = not head.strip() or is_audit(head)
+    for role, arguments in (("an input", inputs), ("gold", gold)):
+        for file in _files(arguments):
             if (
                 (file.is_named or not is_ours)
                 and os.path.exists(file.path)
@@ -35,3 +32,10 @@ def cause_not_to_write(path: Path, inputs: Iterable[InputFile], gold: list[str])
                     "Start the workbench with `--audit FILE`, naming that file or another"
                 )
     return None
+
+
+def _files(arguments: list[str]) -> Iterable[InputFile]:
+    try:
+        return find_inputs(arguments)
+    except UsageError:  # there are none
+        return ()

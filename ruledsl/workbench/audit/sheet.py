@@ -63,11 +63,9 @@ class Sheet:
             keyed = [(label.identity(), label) for label in labels]
             before |= {key: (label, side) for key, label in keyed if key in latest}
             labels[:] = [label for key, label in keyed if key not in latest]
-        for key, (label, verdict) in latest.items():
+        for key, (_, verdict) in latest.items():
             if verdict != "pending":
-                sides[verdict].append(
-                    before[key][0] if label.written.items() <= before[key][0].written.items() else label
-                )
+                sides[verdict].append(before[key][0])  # as it was written, if it was
         return list(before.values())
 
     def record(self, found: Iterable[Label] | None = None) -> dict[str, Any]:

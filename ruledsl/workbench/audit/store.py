@@ -135,4 +135,4 @@ def _sheet(lines: Sequence[Line], number: int | None, document: Document) -> She
 def _store_of(bench: Bench) -> AuditStore:
     if bench.is_audit_named:
         return AuditStore(bench.audit_path)
-    return AuditStore(bench.audit_path, cause_not_to_write(bench.audit_path, bench.documents.inputs, bench.gold))
+    return AuditStore(bench.audit_path, cause_not_to_write(bench.audit_path, bench.inputs, bench.gold))
