@@ -47,8 +47,6 @@ def command(
     from ruledsl.workbench.state import Bench
     from ruledsl.workbench.vendor import what_is_missing
 
-    if problem := what_is_missing():
-        raise UsageError(problem)
     project, inputs = split_arguments(arguments)
     _check_rules(project.rules)
     gold_paths = list(gold) or project.gold_paths()
@@ -71,6 +69,8 @@ def command(
         server = Server(bench, port)
         if not bench.documents.wait_for(1, _SECONDS_FOR_FIRST) and bench.documents.is_complete:
             raise UsageError("\n".join(bench.documents.unreadable[:5] or [f"no documents are in {', '.join(inputs)}"]))
+        if problem := what_is_missing():
+            raise UsageError(problem)
         click.echo(server.url)
         click.echo("The workbench is at that address until you press Ctrl-C.", err=True)
         threading.Thread(target=bench.saved_build, daemon=True).start()
