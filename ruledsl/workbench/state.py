@@ -48,12 +48,14 @@ class Bench:
         found = find_inputs(inputs).without(self.audit_path)
         self.gold = list(gold) or gold_among(found)
         self.documents = Documents(found, self.limits, options or InputOptions())
+        self.after_build: Callable[[Build], None] = lambda build: None
         self._parts: dict[object, Any] = {}
         self._parts_lock = threading.RLock()
 
     def build(self, drafts: Mapping[str, str]) -> Build:
         build = self.session.compile(drafts)
         self.files.admit(build.sources)
+        self.after_build(build)
         return build
 
     def saved_build(self) -> Build:

@@ -129,6 +129,18 @@ def test_why_not_says_when_time_ran_out(starter, monkeypatch):
     assert "time ran out" in missed["answers"][0]["notes"][-1]
 
 
+def test_the_editor_is_helped_with_drafts(workbench):
+    server = workbench()
+    draft = "# 🙂\n" + (server.folder / "main.rules").read_text()
+    at = {"name": "main.rules", "offset": draft.index("post:@Post") + 7, "drafts": {"main.rules": draft}}
+    assert "treasurer" in str(server.call("hover", **at)["lines"])
+    assert server.call("definition", **at)["line"] == 2
+    assert server.call("hover", **at | {"offset": 10**6}) is server.call("definition", **at | {"name": "no"}) is None
+    typed = draft + "phase more { rule r: @Po"
+    offered = server.call("complete", name="main.rules", text=typed, offset=len(typed))
+    assert ("@Post", len(typed) - 3) in [(each["label"], each["start"]) for each in offered]
+
+
 def test_format_lays_rules_out_or_names_the_fault(workbench):
     server = workbench()
     assert server.call("format", name="a.rules", text='define   A="a"') == {"text": 'define A = "a"\n'}

@@ -109,6 +109,8 @@ def test_rules_cannot_be_made_to_read_outside_the_project(workbench, outside):
         assert any("only the project's files" in each["message"] for each in ran["diagnostics"]), draft
         assert SECRET not in str(ran)
         assert "did you mean" not in str(ran)
+    for typed in ('use "../', 'use "up/', f'use "{outside}/'):
+        assert "secret" not in str(server.call("complete", name="main.rules", text=typed, offset=len(typed)))
     server.call("save", name="main.rules", text=drafts[0], version=server.call("file", name="main.rules")["version"])
     assert "only the project's files" in server.call("run")["diagnostics"][0]["message"]
     assert server.post("file", name="../secret.rules")[0] == 403

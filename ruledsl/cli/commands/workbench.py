@@ -45,6 +45,7 @@ def command(
         import_extra(library, "workbench", "the workbench")
     from ruledsl.workbench.server import Server
     from ruledsl.workbench.state import Bench
+    from ruledsl.workbench.tidying import Tidying
     from ruledsl.workbench.vendor import what_is_missing
 
     project, inputs = split_arguments(arguments)
@@ -65,6 +66,7 @@ def command(
         audit_path=audit,
         root=settings and settings.parent,
     )
+    bench.after_build = Tidying().after
     with closing(bench), suppress(KeyboardInterrupt):
         server = Server(bench, port)
         if not bench.documents.wait_for(1, _SECONDS_FOR_FIRST) and bench.documents.is_complete:
