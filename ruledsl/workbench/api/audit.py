@@ -9,7 +9,7 @@ import msgspec
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.evaluate.gold import read_record
 from ruledsl.evaluate.inventory import inventory_of_rules
-from ruledsl.program.program import Program
+from ruledsl.program.program import Program, Slot
 from ruledsl.ruleset import Ruleset
 from ruledsl.workbench.api import WithDrafts, endpoint
 from ruledsl.workbench.audit import AuditStore
@@ -45,6 +45,7 @@ class SlotType(msgspec.Struct):
     kind: str
     is_many: bool
     choices: list[str]
+    template: str | None  # the type that it holds, if it holds templates
 
 
 class Audit(msgspec.Struct, kw_only=True):
@@ -149,10 +150,9 @@ def _audit(bench: Bench, index: int, results: _Results) -> Audit:
         outdated=sum(lines[number].decisions for number in outdated),
         note=results.note,
         types=sorted({*(_types(program) if program else ()), *(kind for line in lines for kind in line.types)}),
-        templates={
-            each.name: [SlotType(it.name, it.kind, it.is_many, list(it.choices)) for it in each.slots]
-            for each in (program.templates if program else ())
-        },
+        templates={it.name: [_slot_type(slot, program) for slot in it.slots] for it in program.templates}
+        if program
+        else {},
         file=str(store.path),
         finished_documents=len(bench.part(Progress).finished(lines)),
         documents=len(bench.documents),
@@ -162,6 +162,11 @@ def _audit(bench: Bench, index: int, results: _Results) -> Audit:
 def _types(program: Program) -> set[str]:
     ours = inventory_of_rules(program)
     return set(ours.annotations) - {*ours.hidden, *ours.only_given}
+
+
+def _slot_type(slot: Slot, program: Program) -> SlotType:
+    nested = program.templates[slot.target].name if slot.kind == "template" else None
+    return SlotType(slot.name, slot.kind, slot.is_many, list(slot.choices), nested)
 
 
 def _item(entry: Entry) -> Item:
