@@ -5,12 +5,12 @@ from __future__ import annotations
 import asyncio
 import mimetypes
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
 
 import msgspec
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Mount, Route
@@ -24,12 +24,14 @@ from ruledsl.workbench.guards import STATIC, Guards
 from ruledsl.workbench.state import Bench
 
 MOST_REQUEST_BYTES = 64_000_000
+_THREADS = 32
 _FOLDER = Path(__file__).with_name("static")
 
 
 def application(bench: Bench, port: int, token: str, ticket: str) -> ASGIApp:
     endpoints = all_endpoints()
     turns = {name: asyncio.Lock() for name, each in endpoints.items() if each.takes_turns}
+    threads = ThreadPoolExecutor(_THREADS)  # with starlette's own, Ctrl-C would wait for a long compilation
     mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise, and modules then fail
 
     async def call(request: Request) -> Response:
@@ -42,7 +44,7 @@ def application(bench: Bench, port: int, token: str, ticket: str) -> ASGIApp:
         async with turns.get(name) or nullcontext():
             if name in turns and await request.is_disconnected():
                 return Response(status_code=204)
-            return await run_in_threadpool(_answer, endpoints[name], bench, body)
+            return await asyncio.get_running_loop().run_in_executor(threads, _answer, endpoints[name], bench, body)
 
     routes = [
         Route("/", _page),

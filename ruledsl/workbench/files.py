@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
+from rapidfuzz.distance import Levenshtein
 
 from ruledsl.errors import UsageError, cause_of
 from ruledsl.formats.atomic import atomic_output
@@ -140,9 +141,8 @@ def _version(data: bytes) -> str:
 
 
 def _encoded(name: str, text: str, earlier: bytes) -> bytes:
-    """In the encoding of the earlier file, and with its commonest line end."""
-    line_ends = Counter(re.findall(r"\r\n?|\n", decode(earlier)))
-    text = text.replace("\n", max(line_ends, key=line_ends.__getitem__, default="\n"))
+    """In the encoding of the earlier file, and with its line ends."""
+    text = _with_line_ends(text, decode(earlier))
     encoding = _BIG_ENDIAN.get(earlier[:2]) or _BIG_ENDIAN.get(earlier[:4])
     if encoding:
         return ("\ufeff" + text).encode(encoding)
@@ -154,3 +154,16 @@ def _encoded(name: str, text: str, earlier: bytes) -> bytes:
             f"{name} was not saved: its encoding, {encoding}, has no `{error.object[error.start]}`. "
             "Remove that, or convert the file to UTF-8"
         ) from None
+
+
+def _with_line_ends(text: str, earlier: str) -> str:
+    """Where the file mixes them, a line that it already had keeps its own, and the others get the commonest."""
+    pieces = re.split(r"(\r\n?|\n)", earlier)
+    old_lines, old_ends = pieces[:-1:2], pieces[1::2]
+    counts = Counter(old_ends)
+    *lines, rest = text.split("\n")
+    ends = [max(counts, key=counts.__getitem__, default="\n")] * len(lines)
+    if set(counts) == {"\r\n", "\n"}:  # a lone \r could join with the next line's \n
+        for old, new, size in Levenshtein.editops(old_lines, lines, score_hint=64).as_matching_blocks():
+            ends[new : new + size] = old_ends[old : old + size]
+    return "".join(map(str.__add__, lines, ends)) + rest

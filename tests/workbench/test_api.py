@@ -56,6 +56,7 @@ def test_a_document_that_fails_is_a_message(workbench):
     assert len(server.call("run", index=2)["result"]["annotations"]) == 3
 
 
+@pytest.mark.slow
 def test_a_huge_document_is_a_message(workbench):
     server = workbench(documents=["word " * 100_001])
     shown = server.call("document", index=0)
@@ -106,6 +107,7 @@ def test_explain_traces_the_one_thing_that_was_clicked(starter):
     assert {"template", "annotation"} <= {each["kind"] for each in there}
 
 
+@pytest.mark.slow
 def test_why_not_suggests_names_that_it_can_answer(starter):
     names = [each["name"] for each in starter.call("why-not", index=0, **_at("She"))["suggestions"]]
     assert names[:4] == ["Job", "Company", "Person", "coref"]
@@ -122,6 +124,7 @@ def test_why_not_says_where_a_rule_stopped(workbench):
     assert "did you mean `Job`" in server.post("why-not", index=1, name="Jobs")[1]["error"]
 
 
+@pytest.mark.slow
 def test_why_not_says_when_time_ran_out(starter, monkeypatch):
     monkeypatch.setattr("ruledsl.workbench.api.explain.MOST_SECONDS", -1)
     missed = starter.call("why-not", index=0, name="Job")

@@ -33,6 +33,14 @@ def test_a_save_keeps_the_encoding_and_line_ends(workbench):
         assert server.call("versions", names=["posts.txt"]) == {"posts.txt": saved["version"]}
 
 
+def test_lines_keep_their_own_ends_in_a_file_that_mixes_them(workbench):
+    server = workbench(files={"posts.txt": b"a\r\nb\nc\r\nd"})
+    server.call(
+        "save", name="posts.txt", text="new\na\nb\nc\nd", version=server.call("file", name="posts.txt")["version"]
+    )
+    assert (server.folder / "posts.txt").read_bytes() == b"new\r\na\r\nb\nc\r\nd"
+
+
 def test_a_file_of_ascii_or_nothing_becomes_utf_8(workbench):
     server = workbench()
     for earlier in ("", "cook\n"):
@@ -95,6 +103,7 @@ def test_a_save_that_fails_half_way_leaves_nothing_behind(workbench, monkeypatch
     assert sorted(os.listdir(server.folder)) == before
 
 
+@pytest.mark.slow
 def test_shipped_files_can_be_tried_but_not_saved(workbench):
     server = workbench(main="starter.hires")
     name = server.call("project")["main"]
@@ -106,6 +115,7 @@ def test_shipped_files_can_be_tried_but_not_saved(workbench):
     assert shipped_file("starter/hires.rules").read_text() == opened["text"]
 
 
+@pytest.mark.slow
 def test_a_shipped_file_is_not_saved_through_its_path_either(workbench):
     path = shipped_file("starter/hires.rules").as_posix()
     assert "comes with ruledsl" in workbench(f'use "{path}"').call("file", name=path)["read_only"]

@@ -79,6 +79,8 @@ def command(
         if not no_browser:
             threading.Thread(target=_open_browser, args=(server.url_for_once,), daemon=True).start()
         server.run()
+    # Python would wait for a thread that is still compiling, and would abort if one is reading standard input.
+    os._exit(0)
 
 
 def _check_rules(rules: str) -> None:
