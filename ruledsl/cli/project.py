@@ -107,13 +107,14 @@ def names_shipped(rules: str) -> bool:
     return not os.path.isfile(rules) and shipped_path(rules) is not None
 
 
-def find_project() -> Project | None:
-    file = project_file()
+def find_project(start: Path | None = None) -> Project | None:
+    file = project_file(start)
     return _read(file) if file else None
 
 
-def project_file() -> Path | None:
-    for folder in (Path.cwd(), *Path.cwd().parents):
+def project_file(start: Path | None = None) -> Path | None:
+    start = start or Path.cwd()
+    for folder in (start, *start.parents):
         for name in ("ruledsl.toml", "pyproject.toml"):
             if (folder / name).is_file() and _read(file := Path(os.path.relpath(folder / name))):
                 return file

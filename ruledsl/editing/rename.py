@@ -70,7 +70,7 @@ def rename(build: Build, name: str, offset: int, new: str, compile: Callable[[di
     known = Counter(each.code for each in build.diagnostics)
     for each in after.diagnostics:
         known[each.code] -= 1
-        if each.severity == "error" and known[each.code] < 0 and build.ruleset:
+        if each.severity == "error" and known[each.code] < 0:
             raise RenameError(found, f"with the name `{new}`, {each.message}")
     return edits
 
@@ -136,7 +136,7 @@ def _require_same_meanings(before: Index, after: Index, found: Occurrence, new: 
             continue
         old_ones, new_ones = occurrences_in(before, name), occurrences_in(after, name)
         if len(old_ones) != len(new_ones):
-            raise RenameError(found, f"`{new}` has a meaning of its own there")
+            raise RenameError(found, f"`{new}` already means something else there")
         for old, renamed in zip(old_ones, new_ones, strict=True):
             if renamed.symbol.name != new:
                 continue
