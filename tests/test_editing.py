@@ -51,13 +51,14 @@ def renamed(session, build, name, marked, new):
         ("phase p { rule r: Company{|", "land text contains", "buyer"),
         ("phase p { rule r: c:Company Sum where |", "c amount lower", "r Word"),
         ("phase p { rule r: c:(@Firm | Word) where c.|", "land lemma", "c"),
+        ("phase p { rule r: c:Word where (c as Company).|", "land text", "c"),
         ("phase p { rule r: c:Company -> |", "Deal Company owns skip", "Word Sum"),
         ("phase p { rule r: c:Company -> Company on |", "c", "Deal"),
         ("phase p { rule r: c:Company -> Deal{buyer = c, |", "target stage", "land c"),
         ("phase p { rule r: c:Company -> Deal{stage = |}\n}", "OPEN DONE c", "target"),
         ("phase p { rule r: c:Company -> Deal{price = Price{|", "amount", "buyer"),
         ("phase p { rule q: z:(Word -> \n  rule r: c:Company -> Deal{buyer = |", "c", "z"),
-        ("define D<item> = |", "item Company", "phase"),
+        ("define D<test> = |", "test Company", "phase"),
         ("template T { a: |", "text many Company Deal", "required"),
         ("template T { a: one of X, Y default |", "X Y", "text of"),
         ("infer { a(Z) :- paid(Z).\n b(Who) :- |", "owns Deal Who", "Z"),
@@ -198,6 +199,7 @@ def test_rename_refuses(session, build, name, marked, new, cause):
     ("added", "marked", "cause"),
     [
         ("phase p { rule r: @Abbreviation -> A }", "@|Abbreviation", "shipped file"),
+        ("coref Company", "expect |Company", "`coref` knows by this name"),
         ("phase p { rule r: @Firm ] ) = -> }", "extend @|Firm", "errors? "),
     ],
 )

@@ -78,7 +78,7 @@ class Editor:
 
     def shows(self, name, *codes):
         """Waits until the file has just these diagnostics."""
-        for _ in range(1000):
+        for _ in range(600):
             found = self.diagnostics.get(self.uri(name))
             if found is not None and tuple(each.code for each in found) == codes:
                 return found

@@ -81,8 +81,8 @@ class _Place:
 
     def offers(self) -> Iterator[Offer]:
         last, opener = self._last, self._last.opener
-        is_attribute = last.text == "." and last.end == self._start and last.before and _is_name(last.before.text)
-        if is_attribute:
+        owner = last.before.text if last.before and last.text == "." and last.end == self._start else ""
+        if _is_name(owner) or (owner == ")" and (self._keyword != "infer" or (opener and opener.opener))):
             return self._attributes(last)
         if last.text == "in":
             return self._offers.lists()
@@ -239,6 +239,7 @@ class _Place:
         else:
             yield from (*self._locals(), *self._offers.functions())
             yield from keywords("document", "true", "false", "not", "and", "or", "in", "is", "as", "within", "around")
+            yield from self._offers.types()  # as in `Date within x`
 
     def _fields(self, owner: str) -> Iterator[Offer]:
         offers, last = self._offers, self._last
@@ -270,7 +271,10 @@ class _Place:
         template = self._template(first)
         for name in rest:
             template = self._index.nested(self._index.slot(template, name))
-        return self._offers.slots(template) if template else self._offers.features([] if rest else self._held(first))
+        if template:
+            return self._offers.slots(template)
+        held = [] if rest else self._held(first)
+        return self._offers.features(held or sorted(self._index.types))
 
     def _template(self, name: str) -> tree.Template | None:
         """The one with this name, or that a variable of this name is bound to."""

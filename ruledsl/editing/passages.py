@@ -10,7 +10,7 @@ from ruledsl.diagnostics import Location
 from ruledsl.syntax.fault import CLOSERS, ROUGH_TOKEN, STATEMENT_KEYWORDS
 
 _REGEX = re.compile(r"/(?:\\.|\[(?:\\.|[^\]\\\n])*+\]|[^/\\\n])*+/?")
-_USED_AS_NAME = re.compile(r"[ \t]*[:(=.,)]")
+_USED_AS_NAME = re.compile(r"[ \t]*[:(=.,)>]")
 _TEST_STEPS = ("text", "given", "expect")
 _ATTRIBUTE = re.compile(r"\w+(?![\w({])")
 
@@ -122,7 +122,7 @@ def _starts_statement(text: str, word: str, start: int, passage: Passage, is_ins
         return False
     if text[start - 1] == "\n":
         return True
-    return not is_inside and last.text not in (".", "=", ",", "|", *STATEMENT_KEYWORDS)
+    return not is_inside and last.text not in (".", "=", ",", "|", "<", *STATEMENT_KEYWORDS)
 
 
 def _starts_item(text: str, word: str, start: int, passage: Passage, depth: int) -> bool:

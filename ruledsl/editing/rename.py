@@ -53,6 +53,8 @@ def renamable(build: Build, name: str, offset: int) -> Occurrence | None:
         raise RenameError(found, f"it belongs to the shipped file {first.at.source.name}")
     if found.symbol.kind != "variable" and not any(each.declares for each in same):
         raise RenameError(found, "these rules do not declare it")
+    if _is_linked(build, found.symbol) and found.symbol.name in _known_to_coref(build):
+        raise RenameError(found, "`coref` knows by this name which pronouns and nouns stand for the type")
     return found
 
 
@@ -76,15 +78,9 @@ def rename(build: Build, name: str, offset: int, new: str, compile: Callable[[di
 
 
 def caution(build: Build, symbol: Symbol) -> str | None:
-    """What else may change with the name."""
-    linked = (
-        name for each in build.statements if isinstance(each, tree.Coref | tree.ExtendCoref) for name in each.types
-    )
-    if symbol.kind == "type" and any(name.text == symbol.name for name in linked):
-        return (
-            f"`coref` tells from the name `{symbol.name}` which pronouns and nouns may stand for it. "
-            "To keep those links under another name, give the `coref` the options `people` or `nouns`."
-        )
+    """What else changes with the name."""
+    if _is_linked(build, symbol):
+        return f"`coref` takes a type's name as a noun for it. To keep `{symbol.name}` as one, give the option `nouns`."
     return None
 
 
@@ -97,6 +93,21 @@ def applied(edits: list[Edit]) -> dict[str, str]:
         parts[name] += [at.source.text[done[name].end if name in done else 0 : at.start], text]
         done[name] = at
     return {name: "".join(parts[name]) + last.source.text[last.end :] for name, last in done.items()}
+
+
+def _is_linked(build: Build, symbol: Symbol) -> bool:
+    stages = (each for each in build.statements if isinstance(each, tree.Coref | tree.ExtendCoref))
+    return symbol.kind == "type" and any(name.text == symbol.name for each in stages for name in each.types)
+
+
+def _known_to_coref(build: Build) -> set[str]:
+    """The types that the prelude's lists name."""
+    if build.context is None:
+        return set()
+    people, nouns = map(build.context.gazetteers.from_prelude, ("@PersonType", "@TypeNoun"))
+    shipped = [each for each in nouns.listings if each.source.name.startswith(SHIPPED)]
+    described = [str(features.get("type", "")).split() for each in shipped for features in each.features]
+    return {text for text, _ in people.entries()}.union(*described)
 
 
 def _spelt(found: Occurrence, new: str) -> str:

@@ -31,7 +31,6 @@ class Columns:
         return source.line_starts[position.line] + self._column(source.line(position.line + 1), units)
 
     def changed(self, text: str, change: types.TextDocumentContentChangeEvent) -> str:
-        """pygls does this too, but takes form feeds and U+2028 for line breaks, as editors do not."""
         if not isinstance(change, types.TextDocumentContentChangePartial):
             return change.text
         lines = [(0, len(text))]

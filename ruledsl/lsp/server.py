@@ -15,6 +15,7 @@ from urllib.parse import quote
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
 from pygls.uris import from_fs_path, to_fs_path
 
 from ruledsl.diagnostics import Diagnostic, Location, Source
@@ -43,9 +44,17 @@ class Cursor(NamedTuple):
     offset: int
 
 
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: types.DidChangeTextDocumentParams) -> None:
+        """pygls would first fit the ranges to its own copy, where form feeds and U+2028 break lines too."""
+        assert isinstance(self._server, RulesServer)
+        self._server.change(params)
+
+
 class RulesServer(LanguageServer):
     def __init__(self, find_project: ProjectFinder) -> None:
-        super().__init__("ruledsl", __version__)
+        super().__init__("ruledsl", __version__, protocol_cls=_Protocol)
         self.files = Files()
         self.rulesets = Rulesets(self.files, find_project)
         self.columns = Columns()

@@ -20,7 +20,6 @@ _HANDLERS: dict[str, Callable[[RulesServer, Any], object]] = {
     types.SHUTDOWN: RulesServer.wind_down,
     types.EXIT: RulesServer.leave,
     types.TEXT_DOCUMENT_DID_OPEN: RulesServer.open,
-    types.TEXT_DOCUMENT_DID_CHANGE: RulesServer.change,
     types.TEXT_DOCUMENT_DID_SAVE: RulesServer.save,
     types.TEXT_DOCUMENT_DID_CLOSE: RulesServer.close,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES: RulesServer.note_disk,
