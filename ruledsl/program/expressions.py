@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Annotated, Literal, TypeAlias
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import Annotated, Any, Literal, TypeAlias
 
 import msgspec
 
@@ -119,20 +120,23 @@ Expression: TypeAlias = (
 )
 
 
-def walk(expression: Expression) -> Iterator[Expression]:
+# By class, as telling Structs apart with `isinstance` is slow, and each new runner walks every expression.
+_PARTS: dict[type, Callable[[Any], Sequence[Expression]]] = {
+    **dict.fromkeys((Attribute, InList, Located, Not), lambda node: (node.target,)),
+    **dict.fromkeys((Arithmetic, Comparison, Or), attrgetter("left", "right")),
+    Call: attrgetter("arguments"),
+    NewTemplate: lambda node: [value for _, value in node.fills],
+}
+
+
+def walk(expression: Expression) -> list[Expression]:
     """The expression and everything in it, from the left."""
-    yield expression
-    parts: tuple[Expression, ...] = ()
-    if isinstance(expression, Attribute | InList | Located | Not):
-        parts = (expression.target,)
-    elif isinstance(expression, Arithmetic | Comparison | Or):
-        parts = (expression.left, expression.right)
-    elif isinstance(expression, Call):
-        parts = expression.arguments
-    elif isinstance(expression, NewTemplate):
-        parts = tuple(value for _, value in expression.fills)
-    for part in parts:
-        yield from walk(part)
+    found, pending = [], [expression]
+    while pending:
+        found.append(node := pending.pop())
+        if parts_of := _PARTS.get(type(node)):
+            pending += parts_of(node)[::-1]
+    return found
 
 
 def variables_of(*expressions: Expression) -> list[int]:
