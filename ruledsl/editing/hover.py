@@ -10,8 +10,8 @@ from typing import NamedTuple
 from ruledsl.diagnostics import Location
 from ruledsl.editing.help import ATTRIBUTES, FUNCTIONS, WORDS
 from ruledsl.editing.index import Index, Occurrence, descendants, index_of
+from ruledsl.editing.meanings import captures_of
 from ruledsl.editing.navigation import occurrence_at
-from ruledsl.editing.occurrences import captures_of
 from ruledsl.editing.passages import extent
 from ruledsl.session import Build
 from ruledsl.syntax import tree

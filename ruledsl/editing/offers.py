@@ -14,7 +14,7 @@ from ruledsl.diagnostics import Source
 from ruledsl.editing.help import ATTRIBUTES, FUNCTIONS, WORDS
 from ruledsl.editing.hover import size_of, slot_type
 from ruledsl.editing.index import Index, choices_of
-from ruledsl.editing.occurrences import KINDS
+from ruledsl.editing.meanings import KINDS
 from ruledsl.formats.workbooks import EXTENSIONS
 from ruledsl.shipped import shipped_names
 from ruledsl.syntax import tree

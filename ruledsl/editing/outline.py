@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ruledsl.diagnostics import Location
 from ruledsl.editing.hover import slot_type
-from ruledsl.editing.occurrences import KINDS
+from ruledsl.editing.meanings import KINDS
 from ruledsl.editing.passages import extent
 from ruledsl.syntax import tree
 
