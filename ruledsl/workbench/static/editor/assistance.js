@@ -14,16 +14,19 @@ const orNothing = (answer) => Promise.resolve(answer).catch(() => null);
 
 function completion(name, complete) {
   async function source(context) {
-    if (!context.explicit && !context.matchBefore(/[\p{L}\p{N}_@.]$/u)) return null;
+    // Not after a full stop, which may end a clause: Enter would then take a proposal.
+    if (!context.explicit && !context.matchBefore(/[\p{L}\p{N}_@]$/u)) return null;
     const text = context.state.doc.toString();
     const found = await orNothing(complete(name, text, toCodePoints(text, context.pos)));
     if (!found?.length) return null;
     return {
       from: toUnits(text, found[0].start),
-      options: found.map(({ label, kind, detail, insert }) => ({ label, type: kind, detail, apply: insert || label })),
+      validFor: /^@?[\p{L}\p{N}_]+$/u,
+      options: found.map(({ label, kind, detail, insert }, rank) => ({ label, type: kind, detail, rank, apply: insert || label })),
     };
   }
-  return [autocompletion({ override: [source], icons: false }), keymap.of([{ key: "Tab", run: acceptCompletion }])];
+  const compareCompletions = (one, other) => one.rank - other.rank;
+  return [autocompletion({ override: [source], icons: false, compareCompletions }), keymap.of([{ key: "Tab", run: acceptCompletion }])];
 }
 
 function hovering(name, hover) {

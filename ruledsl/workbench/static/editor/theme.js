@@ -22,6 +22,7 @@ export const theme = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono, monospace)", lineHeight: "1.55" },
   ".cm-content": { padding: "8px 0" },
+  ".cm-line": { paddingLeft: "calc(4ch + 6px)", textIndent: "-4ch" }, // a wrapped line hangs
   ".cm-cursor": { borderLeftColor: text },
   ".cm-gutters": { color: muted, backgroundColor: surface, border: "none" },
   ".cm-activeLine": { backgroundColor: tint(accent, 8) },
