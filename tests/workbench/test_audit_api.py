@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -66,6 +69,22 @@ def test_decisions_outlast_edits_and_restarts(workbench):
     assert verdicts(edited) == "aprapapaaa"
     broken = w.call("audit", index=0, drafts={"main.rules": "phase {"})
     assert (broken["items"], "errors" in broken["note"]) == (edited["items"], True)
+
+
+@pytest.mark.slow
+def test_decisions_outlast_a_killed_server(workbench):
+    w = workbench(documents=[TEXT])
+    command = [sys.executable, "-m", "ruledsl", "workbench", "main.rules", "documents.jsonl", "--no-browser"]
+    with subprocess.Popen(command, cwd=w.folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = urlsplit(server.stdout.readline().strip())
+            w.port, [w.token] = address.port, parse_qs(address.query)["token"]
+            decide(w, {0: "accepted"})
+            decide(w, {1: "rejected"})
+        finally:
+            server.kill()
+    assert verdicts(workbench(documents=[TEXT]).call("audit", index=0)) == "arppppp"
+    assert counts(w) == (1, 1, 0)
 
 
 def test_nested_templates_and_input_go_to_the_score(workbench):

@@ -78,7 +78,7 @@ class Sheet:
             }
             for verdict in ("accepted", "rejected", "pending")
         }
-        audit = {"version": AUDIT_VERSION} | self.audit | {"finished": self.is_finished}
+        audit: dict[str, Any] = {"version": AUDIT_VERSION} | self.audit | {"finished": self.is_finished}
         for name in ("rejected", "pending"):
             others = {key: value for key, value in audit.get(name, {}).items() if key not in PARTS}
             is_moot = name == "pending" and self.is_finished
