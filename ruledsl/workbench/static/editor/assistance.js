@@ -3,7 +3,7 @@
 import { acceptCompletion, autocompletion } from "../vendor/codemirror-autocomplete.js";
 import { EditorView, hoverTooltip, keymap } from "../vendor/codemirror-view.js";
 import { card } from "./card.js";
-import { toCodePoints, toUnits } from "./positions.js";
+import { toCodePoints, toUnits } from "../offsets.js";
 
 export function assistance(name, { complete, hover, definition }) {
   return [complete ? completion(name, complete) : [], hover ? hovering(name, hover) : [], definition ? jumping(name, definition) : []];

@@ -3,7 +3,7 @@
 import { forEachDiagnostic, lintGutter, lintKeymap, setDiagnostics } from "../vendor/codemirror-lint.js";
 import { keymap } from "../vendor/codemirror-view.js";
 import { card } from "./card.js";
-import { toUnits } from "./positions.js";
+import { toUnits } from "../offsets.js";
 
 export const diagnosticsDisplay = [lintGutter(), keymap.of([{ key: "Mod-.", run: fixOnThisLine }, ...lintKeymap])];
 
