@@ -1,13 +1,15 @@
 // The Audit panel: goes through a document's results, by key or by button.
 
 import { bench } from "../bench.js";
-import { h } from "../dom.js";
+import { addStyles, h } from "../dom.js";
 import { Auditor } from "./audit/auditor.js";
 import { decisionMarks, rows } from "./audit/list.js";
 import { button } from "./audit/parts.js";
 import { spanForm } from "./audit/span_form.js";
 import { templateForm } from "./audit/template_form.js";
 import { Words } from "./audit/words.js";
+
+addStyles(new URL("audit.css", import.meta.url));
 
 const auditor = new Auditor(render);
 let isShown = false;
@@ -22,8 +24,8 @@ const COMMANDS = [
   { key: "a", title: "Accept", can: hasItem, run: () => auditor.judge("accepted") },
   { key: "r", title: "Reject", can: hasItem, run: () => auditor.judge("rejected") },
   { key: "c", title: "Correct", can: hasItem, run: () => correct("extent") },
-  { key: "k", title: "Previous item", short: "↑", can: hasItem, run: () => auditor.move(-1) },
-  { key: "j", title: "Next item", short: "↓", can: hasItem, run: () => auditor.move(1) },
+  { key: "k", title: "Previous item", short: "Previous", can: hasItem, run: () => auditor.move(-1) },
+  { key: "j", title: "Next item", short: "Next", can: hasItem, run: () => auditor.move(1) },
   { key: "s", title: "Add span", run: addSpan },
   { key: "m", title: "Add template", run: addTemplate },
   { key: "u", title: "Undo", can: () => auditor.canUndo, run: () => auditor.undo() },
@@ -189,11 +191,11 @@ const panel = bench.addPanel({
   title: "Audit",
   element,
   onShow() {
-    isShown = true;
+    isShown = bench.isAuditing = true;
     auditor.reload();
   },
   onHide() {
-    isShown = false;
+    isShown = bench.isAuditing = false;
     render();
   },
 });
@@ -211,10 +213,13 @@ bench.addSelectionAction({
 });
 bench.on("document", () => {
   selection = null;
-  words = new Words(bench.document?.text ?? "");
+  render();
   if (isShown) auditor.reload();
 });
 bench.on("run", () => isShown && auditor.reload());
 bench.on("gold", (source) => isShown && source !== auditor && auditor.reload());
-bench.on("selection", () => (selection = bench.selection ? words.trimmed(bench.selection) : selection));
+bench.on("selection", () => (selection = bench.selection ? { start: bench.selection.start, end: bench.selection.end } : selection));
+bench.on("pick", ({ name: type, start, end }) => {
+  if (isShown) auditor.act(() => auditor.point({ part: "annotations", label: { type, start, end } }));
+});
 window.addEventListener("focus", () => isShown && auditor.reload());

@@ -67,7 +67,8 @@ function suggestions(answer) {
 }
 
 bench.addSelectionAction({ id: "why-not", title: "Why not?", key: "w", run: (selection) => ((name.value = ""), whyNot(selection)) });
-bench.on("pick", (pick) => pose({ pick, extent: pick.end > pick.start ? { start: pick.start, end: pick.end } : null }));
+// During an audit, a click chooses the item to judge.
+bench.on("pick", (pick) => bench.isAuditing || pose({ pick, extent: pick.end > pick.start ? { start: pick.start, end: pick.end } : null }));
 bench.on("run", () => panel.isShown() && refresh());
 bench.on("document", () => {
   question = null;

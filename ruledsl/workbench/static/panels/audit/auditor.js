@@ -83,7 +83,7 @@ export class Auditor {
   async put(part, label, old) {
     const replaced = old ? [{ ...old, verdict: old.is_found ? "rejected" : "pending" }] : [];
     await this.#decide([...replaced, { part, label, verdict: "accepted" }]);
-    this.#point({ part, label });
+    this.point({ part, label });
   }
 
   async acceptRest() {
@@ -112,7 +112,7 @@ export class Auditor {
     await this.#open(last.index);
     await this.#save("audit-decide", last.ask);
     this.#history.pop();
-    if (last.item) this.#point(last.item);
+    if (last.item) this.point(last.item);
   }
 
   async carryOver() {
@@ -161,12 +161,12 @@ export class Auditor {
     const before = this.current;
     this.audit = audit;
     this.error = "";
-    if (before) this.#point(before);
+    if (before) this.point(before);
     else this.cursor = this.items.findIndex((item) => item.verdict === "pending");
     this.move(0);
   }
 
-  #point(item) {
+  point(item) {
     const key = keyOf(item);
     const number = this.items.findIndex((each) => keyOf(each) === key);
     if (number >= 0) this.cursor = number;

@@ -2,7 +2,7 @@
 
 import { h } from "../../dom.js";
 
-const CONTEXT = 36;
+const CONTEXT = 24;
 let lastId = 0;
 
 export function button(title, run, { key, ...attributes } = {}) {

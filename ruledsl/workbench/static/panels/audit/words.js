@@ -21,12 +21,6 @@ export class Words {
     return moved.start < moved.end ? moved : extent;
   }
 
-  trimmed({ start, end }) {
-    while (start < end && !this.characters[start].trim()) start++;
-    while (start < end && !this.characters[end - 1].trim()) end--;
-    return start < end ? { start, end } : null;
-  }
-
   /** Where these words stand, whatever their case and spacing: as whole words, if anywhere. */
   find(typed) {
     const pieces = typed.trim().split(/\s+/);
