@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
@@ -156,6 +156,12 @@ class Ruleset:
         # One that failed or was interrupted may be half-way through a change, and is not used again.
         if not runner.is_overgrown():
             self._idle_runners.append(runner)
+
+    def take_over(self, earlier: Ruleset) -> None:
+        """Keep what the engine has learnt for those phases of the rules before an edit that are still the same."""
+        with suppress(IndexError):
+            runner = earlier._idle_runners.pop()
+            self._idle_runners.append(Runner(self.program, self.trie, self.limits, self.functions, runner))
 
     def write(
         self,

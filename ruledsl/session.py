@@ -19,6 +19,8 @@ from ruledsl.ruleset import Ruleset
 from ruledsl.shipped import SHIPPED, shipped_file, shipped_path
 from ruledsl.syntax import tree
 
+_RECENT_BUILDS = 2  # the saved rules and a draft
+
 
 class Build:
     """What one state of the files gave. Nothing in it may be changed."""
@@ -49,7 +51,7 @@ class Session:
         self.cause_to_refuse: Callable[[str], str | None] = lambda name: None  # why a file may not be read
         self._memo = Memo()
         self._lock = threading.Lock()
-        self._latest: Build | None = None
+        self._recent: list[Build] = []  # of those without errors, the latest first
 
     def path_of(self, name: str) -> Path:
         if name.startswith(SHIPPED):
@@ -68,6 +70,11 @@ class Session:
         store = SourceStore(self.folder, files, self.limits.source_bytes, self._memo)
         store.cause_to_refuse = self.cause_to_refuse
         with self._lock:
-            if not (self._latest and self._latest.ruleset and store.agrees_with(self._latest.store)):
-                self._latest = Build(self.main, store, attempt_ruleset(store, self.main, self.limits), self.limits)
-            return self._latest
+            build = next((each for each in self._recent if store.agrees_with(each.store)), None)
+            if build is None:
+                build = Build(self.main, store, attempt_ruleset(store, self.main, self.limits), self.limits)
+                if build.ruleset and self._recent and self._recent[0].ruleset:
+                    build.ruleset.take_over(self._recent[0].ruleset)
+            if build.ruleset:
+                self._recent = [build, *[each for each in self._recent if each is not build]][:_RECENT_BUILDS]
+            return build

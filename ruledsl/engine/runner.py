@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Final, final
 
-from mypy_extensions import i64
-
 from ruledsl.collector import collector_paused
 from ruledsl.engine.budget import Budget, exceeded
 from ruledsl.engine.coref.resolver import CorefRunner
@@ -51,8 +49,17 @@ class Runner:
     """Learns words as it reads, so only one thread may use it at a time."""
 
     def __init__(
-        self, program: Program, trie: PhraseTrie, limits: Limits, functions: Mapping[str, Callable[..., object]]
+        self,
+        program: Program,
+        trie: PhraseTrie,
+        limits: Limits,
+        functions: Mapping[str, Callable[..., object]],
+        earlier: Runner | None = None,
     ) -> None:
+        """It takes over what it can of `earlier`, which ran the rules before an edit and must not be used again."""
+        ranks = _ranks(program)
+        kept = earlier._unchanged_phases(program, trie, ranks) if earlier else {}
+        donor = earlier if kept else None
         self.program = program
         self.stages: list[StageRunner] = []
         self._entries = EntrySet(trie, program.entries.features, program.entries.texts)
@@ -63,24 +70,33 @@ class Runner:
         self._most_words = _MOST_WORDS + _WORDS_A_STAGE * min(len(program.stages), _MOST_STAGES)
         self._limits = limits
         self._functions = functions
-        self._lexicon = Lexicon()
+        self._lexicon: Lexicon = donor._lexicon if donor else Lexicon()
         self._finder = EntryFinder(trie)
         self._splitter = SentenceSplitter(program.sentence_words)
         self._tags = None if program.takes_tokens else Tags()
         self._own_tags = [each.has_own_tags for each in program.gazetteers]
-        self._shared = SharedTests(program, True)
-        rank: i64 = 1
-        for stage in program.stages:
+        self._shared: SharedTests = donor._shared if donor else SharedTests(program, True)
+        # No test can be added to a table that is in use.
+        shared = SharedTests(program, False) if donor else self._shared
+        for stage, rank in zip(program.stages, ranks, strict=True):
             if isinstance(stage, Phase):
-                self.stages.append(PhaseRunner(stage, program, rank, limits, self._shared))
-                rank += len(stage.rules)
+                self.stages.append(kept.get(rank) or PhaseRunner(stage, program, rank, limits, shared))
             elif isinstance(stage, Coref):
                 self.stages.append(CorefRunner(stage, program, rank, limits))
             else:
                 self.stages.append(
                     InferRunner(stage, program, rank) if isinstance(stage, Infer) else MergeRunner(stage)
                 )
-            rank += 1
+
+    def _unchanged_phases(self, program: Program, trie: PhraseTrie, ranks: list[int]) -> dict[int, StageRunner]:
+        """By rank. There are none unless all that they could have learnt about words and lists still holds."""
+        if trie is not self._entries.trie or _declarations(program) != _declarations(self.program):
+            return {}
+        stages = dict(zip(ranks, program.stages, strict=True))
+        runners = zip(_ranks(self.program), self.stages, strict=True)
+        return {
+            rank: each for rank, each in runners if isinstance(each, PhaseRunner) and each.phase is stages.get(rank)
+        }
 
     def extract(self, document_id: str | int, text: str, metadata: Mapping[str, object], given: list[Given]) -> Result:
         with collector_paused():
@@ -125,6 +141,18 @@ class Runner:
         lexicon, most = self._lexicon, self._most_words
         if len(lexicon.texts) > most or lexicon.character_count > _CHARACTERS_A_WORD * most:
             self._lexicon = Lexicon()
+
+
+def _ranks(program: Program) -> list[int]:
+    """Of each stage, or of its first rule."""
+    ranks = [1]
+    for stage in program.stages:
+        ranks.append(ranks[-1] + 1 + (len(stage.rules) if isinstance(stage, Phase) else 0))
+    return ranks[:-1]
+
+
+def _declarations(program: Program) -> object:
+    return program.types, program.gazetteers, program.templates, program.relations, program.functions
 
 
 def _add_input(spans: list[Span], document: Document) -> None:
