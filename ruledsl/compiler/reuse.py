@@ -47,19 +47,22 @@ def reusing(compile_stage: Callable[[Written, Context], Stage], statement: Writt
     if memo is None:
         return compile_stage(statement, context)
     part = ("stage", statement.at.source.name, statement.at.line)
-    record: _Record | None = memo.find(part, context.limits)
-    if record and _still_holds(record, statement, context):
-        context.state_count += record.states
-        return record.stage  # type: ignore[no-any-return]
+    # After an error no automata are built, so what is compiled then serves only after an error.
+    is_unfinished = report.error_count > 0
+    for kind in {False, is_unfinished}:
+        record: _Record | None = memo.find(part, (context.limits, kind))
+        if record and _still_holds(record, statement, context):
+            context.state_count += record.states
+            return record.stage  # type: ignore[no-any-return]
     watched, said = copy(context), report.remarks
     watched.expansions = {}  # the stage must ask about each `define`, and not find it expanded by an earlier one
     questions: dict[Hashable, _Question] = {}
     for table in _TABLES:
         setattr(watched, table, _Watched(table, getattr(context, table), questions))
     stage = compile_stage(statement, watched)
-    if report.remarks == said and not report.error_count:
+    if report.remarks == said and "limit" not in report.codes:
         states = watched.state_count - context.state_count
-        memo.keep(part, context.limits, _Record(statement, stage, list(questions.values()), states))
+        memo.keep(part, (context.limits, is_unfinished), _Record(statement, stage, [*questions.values()], states))
     context.state_count = watched.state_count
     return stage
 
