@@ -331,7 +331,7 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
         return tree.FieldIs(name.at.to(kind.at), name, kind, denial is not None)
 
     def field_flag(self, denial: Token | None, name: Name) -> tree.FieldFlag:
-        return tree.FieldFlag(name.at, name, denial is not None)
+        return tree.FieldFlag(self._at(denial).to(name.at) if denial else name.at, name, denial is not None)
 
     def field_contains(self, denial: Token | None, inner: Record) -> tree.FieldContains:
         return tree.FieldContains(inner.at, inner, denial is not None)

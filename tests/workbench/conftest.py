@@ -1,5 +1,6 @@
 import http.client
 import json
+import shutil
 import threading
 from pathlib import Path
 
@@ -88,3 +89,34 @@ def workbench(tmp_path):
     yield start
     for each in started:
         each.close()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """For one module, since Playwright's event loop would get in the way of other tests."""
+    if not (path := shutil.which("chromium")):
+        pytest.skip("chromium is not installed")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def browser_page(chromium, workbench):
+    """Opens a workbench's page, and waits for its first answer. A script error or an outside request fails the test."""
+    from playwright.sync_api import expect
+
+    context, faults = chromium.new_context(viewport={"width": 1366, "height": 768}), []
+    expect.set_options(timeout=20_000)
+
+    def open_page(started):
+        page, origin = context.new_page(), f"http://127.0.0.1:{started.port}/"
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page.goto(started.url)
+        expect(page.locator("#status")).not_to_have_text("Compiling…")
+        return page
+
+    yield open_page
+    context.close()
+    assert faults == []

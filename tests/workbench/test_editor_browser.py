@@ -1,9 +1,7 @@
 """The editor component alone, under a policy that allows no inline style, with hooks that record their calls."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
 
@@ -24,14 +22,6 @@ SET_UP = """async ([text, start]) => {
   editor.open("main.rules", text);
   editor.focus();
 }"""
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    if not (path := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

@@ -5,8 +5,9 @@ export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2).toLowerCase(), value);
-    else if (name === "style") element.style.cssText = value; // the page's policy forbids the attribute
-    else if (isGiven(value) || (value === false && name.startsWith("aria-"))) element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
+    else if (name === "style") element.style.cssText = value || ""; // the page's policy forbids the attribute
+    else if (typeof value === "boolean" && name.startsWith("aria-")) element.setAttribute(name, value);
+    else if (isGiven(value)) element.setAttribute(name, value === true ? "" : value);
   }
   return fill(element, children);
 }
@@ -19,6 +20,9 @@ export function fill(element, ...children) {
 }
 
 const isGiven = (value) => value !== null && value !== undefined && value !== false;
+
+/** A message, with what stands in backticks as code. */
+export const prose = (text) => text.split(/`([^`]+)`/).map((part, n) => (n % 2 ? h("code", {}, part) : part));
 
 export const byId = (id) => document.getElementById(id);
 

@@ -1,11 +1,11 @@
 // Passing notices, and dialogs.
 
-import { byId, h } from "./dom.js";
+import { byId, h, prose } from "./dom.js";
 
 const SECONDS = { error: 10, info: 4 };
 
 export function notify(message, kind = "info") {
-  const toast = h("p", { class: `toast ${kind}`, role: kind === "error" ? "alert" : "status", onclick: () => toast.remove() }, message);
+  const toast = h("p", { class: `toast ${kind}`, role: kind === "error" ? "alert" : "status", onclick: () => toast.remove() }, prose(message));
   [...byId("toasts").children].find((each) => each.textContent === toast.textContent)?.remove();
   byId("toasts").append(toast);
   setTimeout(() => toast.remove(), 1000 * (SECONDS[kind] ?? SECONDS.info));

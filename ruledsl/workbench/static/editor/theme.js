@@ -18,7 +18,7 @@ const [text, muted, surface, border, accent] = ["text", "muted", "surface", "bor
 const control = { font: "inherit", color: text, background: surface, border: `1px solid ${border}`, borderRadius: "5px" };
 
 export const theme = EditorView.theme({
-  "&": { height: "100%", color: text, backgroundColor: surface, fontSize: "13px" },
+  "&": { height: "100%", color: text, backgroundColor: surface, fontSize: "12.5px" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono, monospace)", lineHeight: "1.55" },
   ".cm-content": { padding: "8px 0" },

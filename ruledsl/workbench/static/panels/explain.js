@@ -2,7 +2,7 @@
 
 import { call, latestOnly } from "../api.js";
 import { bench } from "../bench.js";
-import { addStyles, counted, fill, h } from "../dom.js";
+import { addStyles, counted, fill, h, prose } from "../dom.js";
 import { answerOfMisses, reasonTree } from "./explain/traces.js";
 
 const MOST_SUGGESTIONS = 24;
@@ -47,7 +47,7 @@ async function refresh() {
     fill(body, pick ? reasons(answer) : name ? misses(answer) : suggestions(answer));
   } catch (error) {
     drawn = "";
-    fill(body, h("p", { class: "notice error", role: "alert" }, error.message));
+    fill(body, h("p", { class: "notice error", role: "alert" }, prose(error.message)));
   }
 }
 

@@ -70,8 +70,10 @@ function render() {
   panel.setBadge(result?.templates.length);
   if (!result) return fill(element);
   const chains = [...result.entities.entries()].filter(([, entity]) => entity.mentions.length > 1);
+  const order = bench.run.template_types.map((each) => each.name);
+  const templates = result.templates.toSorted((a, b) => order.indexOf(a.type) - order.indexOf(b.type));
   const sections = [
-    section("Templates", result.templates, "templates", (items) => items.map(templateCard)),
+    section("Templates", templates, "templates", (items) => items.map(templateCard)),
     section("Coreference chains", chains, "chains", (items) => items.map(chainRow)),
     section("Facts", result.facts, "facts", factRows),
     section("Annotations", result.annotations, "annotations", (items) => items.map(annotationRow)),

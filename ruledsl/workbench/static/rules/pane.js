@@ -1,7 +1,7 @@
 // The rules' side of the page: the choice of file, the editor and the list of problems.
 
 import { call } from "../api.js";
-import { byId, counted, fill, h } from "../dom.js";
+import { byId, counted, fill, h, prose } from "../dom.js";
 import { createEditor } from "../editor/editor.js";
 import { notify, reporting } from "../messages.js";
 import { cuttable } from "../offsets.js";
@@ -33,7 +33,7 @@ export async function openSource(name, line) {
   editor.open(name, buffer.text);
   shown = name;
   sessionStorage.setItem("file", name);
-  fill(byId("read-only"), buffer.readOnly).hidden = !buffer.readOnly;
+  fill(byId("read-only"), buffer.readOnly && prose(buffer.readOnly)).hidden = !buffer.readOnly;
   byId("format").disabled = !name.endsWith(".rules");
   showFiles();
   markProblems();
@@ -79,7 +79,7 @@ function problemRow(problem) {
   return h(
     "li",
     { class: problem.severity },
-    h("span", {}, h("strong", {}, problem.message), " ", h("span", { class: "muted" }, problem.help)),
+    h("span", {}, h("strong", {}, prose(problem.message)), " ", h("span", { class: "muted" }, prose(problem.help))),
     problem.fix !== null && h("button", { onclick: reporting(() => applyFix(problem)) }, "Fix"),
     h("button", { class: "link", onclick: open }, `${problem.file}:${problem.line}`),
   );

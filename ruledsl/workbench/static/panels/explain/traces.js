@@ -1,7 +1,7 @@
 // Shows the steps of an explanation, and the near misses of a rule.
 
 import { bench } from "../../bench.js";
-import { counted, h } from "../../dom.js";
+import { counted, h, prose } from "../../dom.js";
 
 const OPEN_DEPTH = 3;
 const MOST_LINES = 6;
@@ -17,12 +17,15 @@ function sourceText({ text }) {
   return h("pre", {}, [...lines.slice(0, MOST_LINES), ...(lines.length > MOST_LINES ? ["…"] : [])].join("\n"));
 }
 
+/** The link beside it says where. */
+const withoutPlace = (says, source) => (source ? says.replace(` at ${source.file}:${source.line}`, "") : says);
+
 export const reasonTree = (reason) => h("ul", { class: "trace" }, step(reason, 0));
 
 /** Deep steps are drawn only when they are opened. */
 function step({ kind, says, at, source, because = [], omitted }, depth) {
   const line = [
-    h("span", { class: `says ${kind}`, onmouseenter: () => at && bench.pointOut([at]) }, says),
+    h("span", { class: `says ${kind}`, onmouseenter: () => at && bench.pointOut([at]) }, prose(withoutPlace(says, source))),
     source && sourceLink(source),
     omitted && h("span", { class: "muted" }, OMITTED[omitted]),
   ];
@@ -42,7 +45,7 @@ export function answerOfMisses({ subject, source, match_count, matches, miss_cou
     { class: "misses", open: number === 0 },
     h("summary", {}, h("strong", {}, subject), sourceLink(source), h("span", { class: "muted" }, counts)),
     sourceText(source),
-    notes.map((note) => h("p", { class: "muted" }, note)),
+    notes.map((note) => h("p", { class: "muted" }, prose(note))),
     matches.map((match) => h("p", { class: "ok" }, match.says)),
     misses.map(nearMiss),
   );
@@ -54,9 +57,9 @@ function nearMiss({ says, at, stopped_at: stop, values = {}, hints = [] }) {
   return h(
     "div",
     { class: "miss", onmouseenter: () => first && bench.pointOut([{ start: first.start, end: last.end }]) },
-    h("p", {}, says),
+    h("p", {}, prose(says)),
     first && h("p", { class: "excerpt" }, first.before, at && h("span", { class: "fitted" }, at.text), gap, stop && h("span", { class: "stopped" }, stop.text), last.after),
     Object.entries(values).map(([name, value]) => h("p", { class: "muted" }, h("code", {}, name), ` is ${value}`)),
-    hints.map((hint) => h("p", { class: "muted" }, `Hint: ${hint}`)),
+    hints.map((hint) => h("p", { class: "muted" }, prose(`Hint: ${hint}`))),
   );
 }
