@@ -8,6 +8,7 @@ from ruledsl.compiler.constants import constant_fields
 from ruledsl.compiler.entries import build_entries, forms_of
 from ruledsl.compiler.list_files import Listing, read_entries
 from ruledsl.compiler.list_options import list_options
+from ruledsl.compiler.memo import recalled
 from ruledsl.compiler.sources import SourceStore
 from ruledsl.compiler.symbols import Symbols
 from ruledsl.diagnostics import Location, Report, nearest
@@ -83,6 +84,10 @@ class Gazetteers:
                 help = "a .txt list has one entry a line; a .csv or .tsv list has a header row first"
                 self._report.warning("empty-list", f"{found.source.path} has no entries", entries.at, help)
             return found or Listing(at.source, [], [], [])
+        part = ("entries", at.source.name, at.line)
+        return recalled(self._store.memo, part, (at, entries), lambda: self._written_out(entries, at), self._report)
+
+    def _written_out(self, entries: list[tree.Entry], at: Location) -> Listing:
         for entry in entries:
             if not join_key(entry.text):
                 self._report.error("empty-literal", "this entry has no tokens", entry.at, "remove it")

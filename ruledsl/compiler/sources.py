@@ -31,6 +31,7 @@ class SourceStore:
         self.folder = folder
         self.cause_to_refuse: Callable[[str], str | None] = lambda name: None  # asked before the disk is touched
         self._given = files
+        self._on_disk: dict[str, bytes] = {}
         self._bytes_left = most_bytes
         self.sources: dict[str, Source] = {}
 
@@ -81,13 +82,18 @@ class SourceStore:
 
     def agrees_with(self, earlier: SourceStore) -> bool:
         """Whether each file that the earlier store read is the same in this one."""
+        drafts_first = sorted(earlier.files_read, key=lambda name: name not in self._given)
         try:
-            return all(self._bytes_of(name) == data for name, data in earlier.files_read.items())
+            return all(self._bytes_of(name) == earlier.files_read[name] for name in drafts_first)
         except UnreadableError:
             return False
 
     def _bytes_of(self, name: str) -> bytes:
-        return self._given[name] if name in self._given else self._read_file(name)
+        if name in self._given:
+            return self._given[name]
+        if name not in self._on_disk:
+            self._on_disk[name] = self._read_file(name)
+        return self._on_disk[name]
 
     def _read_file(self, name: str) -> bytes:
         if cause := self.cause_to_refuse(name):

@@ -60,6 +60,7 @@ class Symbols:
         self.private: set[Location] = set()
         self._report = report
         self._scopes: dict[object, dict[tuple[object, str], Declared]] = {}
+        self._visible: dict[Source, list[dict[tuple[object, str], Declared]]] = {}
         for statement in statements:
             self._declare(statement)
         for sieve in self.all_of(tree.Sieve):
@@ -128,11 +129,16 @@ class Symbols:
 
     def _peek(self, name: tree.Name, kind: type[tree.Node]) -> Declared | None:
         key = (_family(kind), name.text)
-        return next((scope[key] for scope in self._visible_from(name.at.source) if key in scope), None)
+        for scope in self._visible_from(name.at.source):
+            if key in scope:
+                return scope[key]
+        return None
 
     def _visible_from(self, source: Source) -> list[dict[tuple[object, str], Declared]]:
-        owners = [_PRELUDE] if is_prelude(source) else [source, _PUBLIC, _PRELUDE]
-        return [self._scopes[owner] for owner in owners if owner in self._scopes]
+        if source not in self._visible:
+            owners = [_PRELUDE] if is_prelude(source) else [source, _PUBLIC, _PRELUDE]
+            self._visible[source] = [self._scopes.setdefault(owner, {}) for owner in owners]
+        return self._visible[source]
 
     def _declare(self, statement: tree.Statement) -> None:
         is_private = isinstance(statement, tree.Private)

@@ -69,7 +69,8 @@ def _expected(target: tree.Thing | tree.Call, context: Context) -> Expected:
                 "misplaced", "a template has no text of its own", target.text.at, 'name a slot: `{slot = "..."}`'
             )
         return _template(template, record, context, 0)
-    known = tuple(context.symbols.names(record.at.source, tree.Template))
+    is_type = context.types.exists(record.name.text)
+    known = () if is_type else tuple(context.symbols.names(record.at.source, tree.Template))
     if context.types.require(record.name, anywhere=True, others=known) is not None:
         for field in record.fields:
             if isinstance(field, tree.FieldTest):

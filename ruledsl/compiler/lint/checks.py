@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ruledsl.compiler.automata import with_choices_apart
 from ruledsl.compiler.context import Context
 from ruledsl.compiler.lint.competition import check_competition
 from ruledsl.compiler.lint.dead_rules import DeadRules
 from ruledsl.compiler.lint.token_regexes import token_matches
 from ruledsl.compiler.lint.unused import check_unused
+from ruledsl.compiler.memo import recalled
 from ruledsl.compiler.symbols import Symbols
 from ruledsl.diagnostics import Report
 from ruledsl.program.phases import Phase, RegexTest
@@ -27,14 +30,25 @@ def lint(program: Program, trie: PhraseTrie, context: Context, own_files: set[st
         is_own = any(each.at.source.name in own_files for each in (declared, *declared.rules))
         if is_own and (phase := compiled.get((declared.at.source.name, declared.full_name))):
             written = [rule for rule in declared.rules if rule.at not in symbols.disabled]
-            phase = with_choices_apart(phase)
-            dead_rules.check(phase, written, own_files)
-            if declared.at.source.name in own_files:
-                check_competition(phase, declared, written, report)
+            # Rivals need no second look while the phase and the lists are the same, and nothing was found.
+            owned = [each.at.source.name in own_files for each in (declared, *written)]
+            inputs = (phase, declared.mode is None, owned, trie, program.gazetteers)
+            check = partial(_check_rivals, phase, declared, written, own_files, dead_rules, report)
+            recalled(context.store.memo, ("rivals", phase.place.file, phase.name), inputs, check, report)
             for rule in written:
                 if rule.at.source.name in own_files:
                     _check_skip(rule, phase, report)
     _check_token_regexes(program, symbols, own_files, report)
+
+
+def _check_rivals(
+    phase: Phase, declared: tree.Phase, written: list[tree.Rule], own_files: set[str], dead: DeadRules, report: Report
+) -> bool:
+    phase = with_choices_apart(phase)
+    dead.check(phase, written, own_files)
+    if declared.at.source.name in own_files:
+        check_competition(phase, declared, written, report)
+    return True
 
 
 def _check_skip(rule: tree.Rule, phase: Phase, report: Report) -> None:
