@@ -52,6 +52,7 @@ class Session:
         self._memo = Memo()
         self._lock = threading.Lock()
         self._recent: list[Build] = []  # of those without errors, the latest first
+        self._saved: list[Build] = []  # the latest of them that had no drafts: an editor compares its draft with it
 
     def path_of(self, name: str) -> Path:
         if name.startswith(SHIPPED):
@@ -70,11 +71,12 @@ class Session:
         store = SourceStore(self.folder, files, self.limits.source_bytes, self._memo)
         store.cause_to_refuse = self.cause_to_refuse
         with self._lock:
-            build = next((each for each in self._recent if store.agrees_with(each.store)), None)
+            build = next((each for each in self._recent + self._saved if store.agrees_with(each.store)), None)
             if build is None:
                 build = Build(self.main, store, attempt_ruleset(store, self.main, self.limits), self.limits)
                 if build.ruleset and self._recent and self._recent[0].ruleset:
                     build.ruleset.take_over(self._recent[0].ruleset)
             if build.ruleset:
                 self._recent = [build, *[each for each in self._recent if each is not build]][:_RECENT_BUILDS]
+                self._saved = self._saved if files else [build]
             return build

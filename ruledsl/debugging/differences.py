@@ -52,7 +52,11 @@ class Comparison(msgspec.Struct):
     kinds: tuple[str, ...] = ("annotation", "fact", "template")
 
     def __call__(self, document: Document) -> list[Difference]:
-        lost, gained = self._findings(self.old, "old", document), self._findings(self.new, "new", document)
+        old, new = self.findings(self.old, "old", document), self.findings(self.new, "new", document)
+        return self.between(old, new, document)
+
+    def between(self, lost: list[Finding], gained: list[Finding], document: Document) -> list[Difference]:
+        """Takes the old findings and the new, and uses up both lists."""
         _take_pairs(lost, gained, lambda each: (each.kind, each.name, each.content, each.extent))
         _take_pairs(lost, gained, lambda each: (each.kind, each.name, each.content))
         changed = _take_pairs(lost, gained, lambda each: each.extent and (each.kind, each.name, each.extent))
@@ -63,7 +67,7 @@ class Comparison(msgspec.Struct):
         differences += [self._difference(document, "gained", new, None) for new in gained]
         return sorted(differences, key=lambda each: len(document.text) if each.start is None else each.start)
 
-    def _findings(self, rules: Ruleset, version: str, document: Document) -> list[Finding]:
+    def findings(self, rules: Ruleset, version: str, document: Document) -> list[Finding]:
         try:
             return [each for each in findings_of(run_stages(rules, document)) if each.kind in self.kinds]
         except DocumentError as error:
@@ -78,6 +82,10 @@ class Comparison(msgspec.Struct):
             difference.left, difference.right = context_of(document.text, start, end, self.context)
             difference.text = document.text[start:end]
         return difference
+
+
+def usual_kinds(old: Ruleset, new: Ruleset) -> tuple[str, ...]:
+    return ("annotation", "fact", "template") + ("link",) * (old.program.links_phrases or new.program.links_phrases)
 
 
 def _take_pairs(olds: list[Finding], news: list[Finding], key_of: Callable[[Finding], Hashable]) -> list[_Pair]:

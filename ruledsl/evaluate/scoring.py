@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias, get_args
 
 import msgspec
@@ -107,7 +107,10 @@ class Scoring:
         elif needs_texts:
             self.gold = with_texts_beside(self.gold, limits, note)
 
-    def scores(self, settings: Settings, jobs: int) -> Scores:
+    def scores(
+        self, settings: Settings, jobs: int, progress: Callable[[Callable[[], Scores]], object] | None = None
+    ) -> Scores:
+        """`progress` is called after each document, with a function that gives the scores so far."""
         notes = self.notes.copy()
         if any(is_anaphor(span) for each in self.gold for span in each.spans or ()):
             settings = msgspec.structs.replace(settings, anaphors=True)
@@ -125,6 +128,8 @@ class Scoring:
                 _check_strings(pair)
             with collector_paused():
                 comparison.add(*pair)
+            if progress:
+                progress(lambda: comparison.scores(self._ours, self._rules is not None, []))
         return comparison.scores(self._ours, self._rules is not None, notes)
 
     def document_of(self, gold: Labelled) -> Document | DocumentError:

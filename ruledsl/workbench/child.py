@@ -85,6 +85,11 @@ def fed() -> Iterator[Any]:
         yield from batch
 
 
+def tell(item: object) -> None:
+    """In the child: as `yield`, from within a callback."""
+    _send("item", item)
+
+
 def main() -> None:
     global _send
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
@@ -103,7 +108,7 @@ def main() -> None:
     try:
         work, arguments = pickle.loads(_received.get())
         for item in work(*arguments):
-            send("item", item)
+            tell(item)
         send("end", None)
     except Exception as error:
         send("error", message_of(error))

@@ -17,7 +17,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from time import monotonic
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import msgspec
 
@@ -103,7 +103,7 @@ class Job:
                     elif isinstance(outcome, _Bug):
                         self.note_failure(f"{label(self.done)}: {outcome.message}")
                     else:
-                        yield self.done, outcome
+                        yield self.done, cast("Outcome", outcome)
                     self.done, deaths = self.done + 1, 0
                 return
             except ChildDiedError as error:

@@ -10,7 +10,7 @@ from ruledsl.cli.corpus import Corpus, context_option, jobs_option
 from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.terminal import FAULT
-from ruledsl.debugging.differences import CHANGES, Change, Comparison, Difference, RuleDifferences
+from ruledsl.debugging.differences import CHANGES, Change, Comparison, Difference, RuleDifferences, usual_kinds
 from ruledsl.debugging.showing import as_json, on_one_line, shortened, spelled, visible
 from ruledsl.loading import load
 from ruledsl.ruleset import runnable
@@ -56,9 +56,8 @@ def command(
     """Show what is gained, lost and changed in each INPUT when the rules NEW replace the rules OLD."""
     limits = Project("").limits_with(limit_settings)
     old_rules, new_rules = runnable(load(old, limits=limits)), runnable(load(new, limits=limits))
-    has_chains = old_rules.program.links_phrases or new_rules.program.links_phrases
-    usual = [kind for kind in _KINDS if kind != "links" or has_chains]
-    comparison = Comparison(old_rules, new_rules, context, tuple(kind.removesuffix("s") for kind in only or usual))
+    kinds = tuple(kind.removesuffix("s") for kind in only) or usual_kinds(old_rules, new_rules)
+    comparison = Comparison(old_rules, new_rules, context, kinds)
     most = _USUAL_EXAMPLES if examples is None and output_format == "text" else examples
     corpus = Corpus.named(inputs, limits, input_options)
     by_rule: defaultdict[str, RuleDifferences] = defaultdict(RuleDifferences)

@@ -21,10 +21,9 @@ from ruledsl.cli.score_report import examples_of, report
 from ruledsl.cli.terminal import FAULT, say
 from ruledsl.debugging.showing import as_json
 from ruledsl.errors import DocumentError, UsageError
-from ruledsl.evaluate.forms.scoring import METRICS, FormScoring, are_forms, score_forms
+from ruledsl.evaluate.forms.scoring import METRICS, FormScoring, are_forms, calls_for_metric, score_forms
 from ruledsl.evaluate.forms.verdicts import FormScores
 from ruledsl.evaluate.gold import GOLD_FORMATS
-from ruledsl.evaluate.gold.jsonl import GTT_LAYOUT
 from ruledsl.evaluate.inventory import Inventory, inventory_of_labels, inventory_of_rules
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.scores import Match, Mistake, Scores, Settings
@@ -134,9 +133,8 @@ def command(
         "results_format": results_format,
         "limits": limits,
     }
-    has_both_golds = len({each.form == GTT_LAYOUT for each in labelled}) == 2
     scoring: Scoring | FormScoring
-    if metric in METRICS or (may_be_forms and (has_both_golds or (rules and rules.program.form))):
+    if metric in METRICS or (may_be_forms and calls_for_metric(labelled, rules)):
         scoring = FormScoring(found, labelled, metric=metric, **sides)
     else:
         scoring = Scoring(found, labelled, types=types, ignore=ignore, **sides)

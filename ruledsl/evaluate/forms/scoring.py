@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import msgspec
 
@@ -57,6 +57,11 @@ def are_forms(documents: list[Labelled]) -> bool:
     return bool(documents) and all(each.form is not None for each in documents)
 
 
+def calls_for_metric(forms: list[Labelled], rules: Ruleset | None) -> bool:
+    """Whether such gold is scored by its own metric when none is asked for."""
+    return len({each.form == GTT_LAYOUT for each in forms}) == 2 or bool(rules and rules.program.form)
+
+
 class FormScoring:
     """Both sides, read."""
 
@@ -87,14 +92,20 @@ class FormScoring:
         self._found = found if isinstance(found, Ruleset) else self._forms(found, "the results", results_format)
         self.gold = self._with_texts(keys, gtt, inputs, usual_inputs) if isinstance(found, Ruleset) else documents
 
-    def scores(self, traces_slots: bool, context: int, jobs: int) -> FormScores:
+    def scores(
+        self, traces_slots: bool, context: int, jobs: int, progress: Callable[[], object] | None = None
+    ) -> FormScores:
+        """`progress` is called after the rules have run on each document."""
         notes = self._notes.copy()
         made: dict[str, _Found] = {}
         if isinstance(self._found, Ruleset):
             form = Form(self._found.program)
             ours: Layout = dict(enumerate(form.labels, 2))
             outcomes = process_all(FillForms(self._found, form, traces_slots), map(self.document_of, self.gold), jobs)
-            made = dict(zip(map(id_key, self.gold), outcomes, strict=True))
+            for document, outcome in zip(self.gold, outcomes, strict=True):
+                made[id_key(document)] = outcome
+                if progress:
+                    progress()
         else:
             ours = _layout(self._found)
         parts: dict[str, FormScore] = {}

@@ -2,6 +2,9 @@
 
 import "./panels/results.js";
 import "./panels/explain.js";
+import "./panels/search.js";
+import "./panels/changes.js";
+import "./panels/scores.js";
 import "./panels/audit.js";
 
 import "./splitters.js";

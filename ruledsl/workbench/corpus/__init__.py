@@ -1,0 +1,1 @@
+"""The jobs that go over the whole corpus: searching it, comparing two versions of the rules on it, and scoring."""

@@ -1,0 +1,123 @@
+// Lists of places in documents, which are fetched a page at a time, and groups of them by rule.
+
+import { call } from "../../api.js";
+import { bench } from "../../bench.js";
+import { fill, h } from "../../dom.js";
+import { reporting } from "../../messages.js";
+import { cuttable } from "../../offsets.js";
+import { number } from "./job.js";
+
+const GROUPS_OPEN = 3;
+
+const onOneLine = (text) => text.replace(/\s+/g, " ");
+
+/** `update(total)` fetches what is still wanted of a list that may be growing. */
+export function lineList(ask, label, step) {
+  const list = h("ul", { class: "corpus-lines", "aria-label": label });
+  const more = h("button", { hidden: true, onclick: reporting(() => ((wanted += Math.max(step, 100)), update(total))) }, "Show more");
+  const rest = h("span", { class: "muted" });
+  let [wanted, total, kept, queue] = [step, 0, Infinity, Promise.resolve()];
+
+  async function fetchWanted() {
+    const offset = list.children.length;
+    if (offset < Math.min(wanted, total)) {
+      const page = await call("lines", { ...ask, offset, limit: Math.min(wanted - offset, 1000) });
+      list.append(...page.items.map((line) => h("li", {}, lineButton(ask.job, line))));
+      kept = page.kept < total ? page.kept : Infinity;
+    }
+    const shown = list.children.length;
+    more.hidden = shown >= Math.min(total, kept);
+    fill(rest, shown < total && `${number(shown)} of ${number(total)} shown${more.hidden ? "; the rest were only counted" : ""}`);
+  }
+
+  function update(newTotal) {
+    total = newTotal;
+    return (queue = queue.then(fetchWanted, fetchWanted));
+  }
+
+  return { element: h("div", {}, list, h("p", { class: "row corpus-more" }, more, rest)), update };
+}
+
+function lineButton(job, line) {
+  const open = reporting(async ({ currentTarget: button }) => {
+    button.closest("[role=tabpanel]").querySelector("[aria-current]")?.removeAttribute("aria-current");
+    button.setAttribute("aria-current", true);
+    await (line.index === null ? showGold(job, line) : bench.openDocument(line.index, line));
+  });
+  const id = h("span", { class: "id", title: line.id }, h("bdi", {}, String(line.id)));
+  const context = [
+    h("span", { class: "left" }, h("span", {}, onOneLine(line.left))),
+    h("span", { class: "right" }, h("mark", {}, onOneLine(line.text)), onOneLine(line.right)),
+  ];
+  if (!line.title) return h("button", { class: "corpus-line match", onclick: open }, id, context);
+  return h("button", { class: "corpus-line", onclick: open },
+    h("span", { class: `kind ${line.kind}` }, line.kind),
+    h("span", { class: "what" }, h("code", {}, line.title), line.detail && h("span", { class: "muted" }, " ", line.detail)),
+    id,
+    line.text && h("span", { class: "context" }, context));
+}
+
+/** Gold that is not among the documents cannot be opened in their pane. */
+async function showGold(job, line) {
+  const text = cuttable(await call("gold-text", { job, line }));
+  const [start, end] = [line.start ?? 0, line.end ?? 0];
+  const mark = h("mark", {}, text.slice(start, end));
+  const dialog = h("dialog", { "aria-label": `Gold document ${line.id}`, onclose: () => dialog.remove() },
+    h("div", { class: "dialog-body" },
+      h("h2", {}, String(line.id)),
+      h("p", {}, h("span", { class: `kind ${line.kind}` }, line.kind), " ", h("code", {}, line.title), " ", line.detail),
+      h("p", { class: "corpus-gold", tabindex: 0 }, text.slice(0, start), mark, text.slice(end)),
+      h("p", { class: "row" },
+        h("span", { class: "muted" }, "This gold is not among the documents. Give it as INPUT too, to see its results and ask why."),
+        h("button", { class: "end", onclick: () => dialog.close() }, "Close"))));
+  document.body.append(dialog);
+  dialog.showModal();
+  mark.scrollIntoView({ block: "center" });
+}
+
+/** `update(job, groups)` keeps what is open, also from one job to the next. */
+export function groupList(kinds, label) {
+  const element = h("div", { class: "corpus-groups", role: "group", "aria-label": label });
+  const chosen = new Map(); // whether a group is open, where that was by choice
+  let [views, shownJob] = [new Map(), null];
+
+  function viewOf(job, { name, file, line, is_saved: isSaved }) {
+    const counts = h("span", { class: "row end" });
+    const lines = lineList({ job, group: name }, name, 10);
+    const place = file && h("button", { class: "link", title: isSaved ? "Where the saved rules have it" : "Open the rule", onclick: () => bench.openSource(file, line) }, `${file}:${line}`);
+    const toggle = h("button", { class: "quiet name", onclick: reporting(() => (chosen.set(name, !isOpen()), show())) }, name);
+    const isFirst = views.size < GROUPS_OPEN;
+    const isOpen = () => chosen.get(name) ?? isFirst;
+    let total = 0;
+    function show(byKind) {
+      if (byKind) {
+        total = Object.values(byKind).reduce((sum, each) => sum + each);
+        fill(counts, countsOf(kinds, byKind));
+      }
+      toggle.setAttribute("aria-expanded", isOpen());
+      lines.element.hidden = !isOpen();
+      return isOpen() && lines.update(total);
+    }
+    return { element: h("section", {}, h("h4", { class: "row" }, toggle, place, counts), lines.element), show };
+  }
+
+  async function update(job, groups, isFinal) {
+    if (job !== shownJob) [views, shownJob] = [new Map(), job];
+    const mine = views;
+    for (const group of groups) if (!mine.has(group.name)) mine.set(group.name, viewOf(job, group));
+    await Promise.all(groups.map((group) => mine.get(group.name).show(group.counts)));
+    if (mine !== views) return;
+    // Groups are sorted only at the end, or they would move away under the pointer.
+    const wanted = (isFinal ? groups.map((group) => mine.get(group.name)) : [...mine.values()]).map((view) => view.element);
+    wanted.forEach((each, at) => element.children[at] === each || element.insertBefore(each, element.children[at] ?? null));
+    while (element.children.length > wanted.length) element.lastChild.remove();
+  }
+
+  return { element, update };
+}
+
+export const countsOf = (kinds, counts) =>
+  kinds.filter((kind) => counts[kind]).flatMap((kind) => [h("span", { class: `kind ${kind}` }, `${number(counts[kind])} ${kind}`), " "]);
+
+export const totalsOf = (kinds, groups) =>
+  Object.fromEntries(kinds.map((kind) => [kind, groups.reduce((sum, group) => sum + (group.counts[kind] ?? 0), 0)]));
