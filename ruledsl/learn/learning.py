@@ -24,7 +24,7 @@ from ruledsl.evaluate.sides import Labels, labels_from
 from ruledsl.evaluate.texts import file_of
 from ruledsl.formats.atomic import atomic_output
 from ruledsl.formats.forms import Form
-from ruledsl.learn.base import DRAFT, Base
+from ruledsl.learn.base import DRAFT, Base, BaseRules
 from ruledsl.learn.draft import Draft
 from ruledsl.learn.methods import Example, Method, Product, Task, method_named, usual_method, usual_spelling
 from ruledsl.learn.review import Review
@@ -88,7 +88,7 @@ def learn(
     gold: Labels,
     *,
     method: str | None = None,
-    rules: str | os.PathLike[str] | None = None,
+    rules: BaseRules = None,
     resolver: str | None = None,
     folds: int | None = None,
     tolerance: float | None = None,

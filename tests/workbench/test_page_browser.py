@@ -129,3 +129,29 @@ def test_one_of_ten_thousand_documents_is_found(workbench, browser_page):
 
     w.server.stop()
     expect(page.get_by_text("The workbench has stopped.")).to_be_visible()
+
+
+def test_a_selection_becomes_a_test_and_an_entry(workbench, browser_page):
+    page = browser_page(workbench(documents=["Ana Reyes was named auditor."]))
+    page.evaluate(SELECT, "auditor")
+    page.get_by_role("button", name="Add to a list").click()
+    page.get_by_role("combobox", name="List").press_sequentially("@Post\n")
+    expect(page.get_by_role("article", name="Job-1")).to_contain_text("auditor")
+    page.evaluate(SELECT, "auditor")
+    page.get_by_role("button", name="Make a test").click()
+    page.get_by_role("button", name="Add test").click()
+    expect(page.get_by_role("textbox", name="Rules editor")).to_contain_text('expect Job{person = "Ana Reyes"')
+    expect(page.get_by_role("tabpanel", name="Tests")).to_contain_text("1 test passed, 0 failed")
+
+
+def test_marked_examples_become_a_rule(workbench, browser_page):
+    page = browser_page(workbench(documents=["Take 20 mg for 30 days.\nThen 5 mg at 8.\nOr 75 mg.\nLast, 10 mg."]))
+    for dose in ("20 mg", "5 mg", "75 mg"):
+        page.evaluate(SELECT, dose)
+        page.get_by_role("button", name="Mark as").click()
+        page.keyboard.type("Dose\n")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_role("button", name="Propose rules").click()
+    expect(page.get_by_role("tabpanel", name="Learn")).to_contain_text("Support 3, precision 100%, 1 not yet judged")
+    page.keyboard.press("a")
+    expect(marks(page, "Dose")).to_have_text(["20 mg", "5 mg", "75 mg", "10 mg"])

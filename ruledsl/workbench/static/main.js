@@ -6,6 +6,9 @@ import "./panels/search.js";
 import "./panels/changes.js";
 import "./panels/scores.js";
 import "./panels/audit.js";
+import "./panels/learn.js";
+import "./panels/tests.js";
+import "./panels/entries.js";
 
 import "./splitters.js";
 import { call } from "./api.js";

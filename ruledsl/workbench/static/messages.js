@@ -1,6 +1,6 @@
 // Passing notices, and dialogs.
 
-import { byId, h, prose } from "./dom.js";
+import { byId, fill, h, prose } from "./dom.js";
 
 const SECONDS = { error: 10, info: 4 };
 
@@ -38,4 +38,30 @@ export function showDialog(title, content, choices = []) {
   dialog.showModal();
   dialog.closed = new Promise((resolve) => dialog.addEventListener("close", () => (dialog.remove(), resolve(dialog.returnValue))));
   return dialog;
+}
+
+/** A dialog that stays open, with the cause, until `submit` succeeds. */
+export function showForm(title, fields, action, submit) {
+  const fault = h("span", { class: "error", role: "alert" });
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    button.disabled = true;
+    try {
+      await submit();
+      dialog.close();
+    } catch (error) {
+      fill(fault, prose(error.message));
+    }
+    button.disabled = false;
+  };
+  const button = h("button", { class: "primary end" }, action);
+  const dialog = showDialog(title, h("form", { class: "fields", onsubmit }, fields, h("div", { class: "row" }, fault, button)));
+  dialog.querySelector("input")?.select();
+}
+
+/** A labelled text field that suggests `choices`. It gives the field, and its row. */
+export function textField(label, value, choices = []) {
+  const id = `choices-${label.replaceAll(" ", "-")}`;
+  const input = h("input", { type: "text", value, list: choices.length > 0 && id, autocomplete: "off", spellcheck: "false" });
+  return [input, [h("label", {}, h("span", {}, label), input), h("datalist", { id }, choices.map((each) => h("option", { value: each })))]];
 }
