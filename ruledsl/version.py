@@ -2,6 +2,6 @@
 
 from ruledsl.text import tokenizer
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 IS_COMPILED = not str(tokenizer.__file__).endswith(".py")

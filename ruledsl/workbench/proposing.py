@@ -45,6 +45,7 @@ class Proposal(msgspec.Struct):
     wrong: int = 0
     new: int = 0  # those that are not judged, and that the rules do not already find
     hits: list[Hit] = []
+    is_useful: bool = False  # it finds something that the rules do not, and that is not known to be wrong
 
 
 class Proposals(msgspec.Struct):
@@ -68,22 +69,28 @@ def proposals(rules: Ruleset, gold: list[Labelled], kind: str, patterns: list[st
         found.searched = index + 1
         if monotonic() > deadline:
             break
-    yield Proposals(_distinct(found.rules), found.searched)
+    useful = [it for it in found.rules if it.is_useful or patterns]
+    yield Proposals(_distinct(useful), found.searched)
 
 
 def _learned(rules: Ruleset, gold: list[Labelled], kind: str) -> list[str]:
     passages = [passage for each in gold for passage in _passages(rules, each, kind)]
+    known = Names(rules, [kind]).base_types.get(kind, kind)  # a rule that tests it only finds what is found already
+    novel = [it for it in _rules_from(passages, rules) if known not in re.findall(r"\w+", code_only(it.pattern))]
+    return [_alone(each) for each in novel or _rules_from(passages, None)]
+
+
+def _rules_from(passages: list[Labelled], base: Ruleset | None) -> list[LearnedRule]:
     learned: list[LearnedRule] = []
     refusals = []
     for method in _METHODS:
         try:
-            learned += [each.rule for each in learn(passages, method=method, rules=rules).review().proposals]
+            learned += [each.rule for each in learn(passages, method=method, rules=base).review().proposals]
         except UsageError as error:
             refusals.append(error)
     if len(refusals) == len(_METHODS):
         raise refusals[0]
-    known = Names(rules, [kind]).base_types.get(kind, kind)  # a rule that tests it only finds what is found already
-    return [_alone(each) for each in learned if known not in re.findall(r"\w+", code_only(each.pattern))]
+    return learned
 
 
 def _alone(rule: LearnedRule) -> str:
@@ -165,6 +172,7 @@ class _Finder:
             extent, proposal = (it.start, it.end), self._proposed[int(it.features["number"])]
             is_wrong = extent in wrong or (gold is not None and not gold.is_partial)
             verdict: Literal["right", "wrong", "new"] = "right" if extent in right else "wrong" if is_wrong else "new"
+            proposal.is_useful |= verdict != "wrong" and extent not in known
             if verdict != "new" or extent not in known:
                 setattr(proposal, verdict, count := getattr(proposal, verdict) + 1)
                 left, after = context_of(document.text, *extent, _CONTEXT)

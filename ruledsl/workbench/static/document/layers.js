@@ -6,6 +6,7 @@ import { hueOf } from "./colours.js";
 import { markAt, showMarks } from "./text.js";
 
 const CHAINS = "Coreference chains"; // no type has a space in its name
+const LONG = 80; // characters, past which a tint would drown the marks within
 const MOST_URGENT = 20;
 const switchedOff = new Set();
 const extra = new Map(); // layer -> marks
@@ -43,7 +44,7 @@ function showResult() {
     unmarked.delete(`${start}-${end}`);
     const title = [`${type}, from ${rule}`, ...Object.entries(features).map(([name, value]) => `${name} = ${value}`)].join("\n");
     const chain = mentions.get(`${start}-${end}`)?.chain;
-    return { start, end, chain, title, label: type, className: "annotation", style: hueOf(type), pick: { kind: "annotation", name: type, start, end } };
+    return { start, end, chain, title, label: type, className: end - start > LONG ? "annotation long" : "annotation", style: hueOf(type), pick: { kind: "annotation", name: type, start, end } };
   });
   for (const { start, end, chain, entity } of unmarked.values()) {
     found.push({ start, end, chain, title: entity.name, className: "mention", style: hueOf(entity.type), pick: { kind: "link", start, end } });

@@ -31,7 +31,7 @@ function render() {
   types.hidden = !types.value;
   start.disabled = !(examples[types.value] >= LEAST_EXAMPLES);
   if (!proposals) return fill(list, h("p", { class: "empty" }, `Select an example in the text, and choose “Mark as…”. With ${LEAST_EXAMPLES} or more of one type, rules can be proposed.`));
-  if (!proposals.length) return fill(list, h("p", { class: "empty" }, "There is nothing to propose: the rules already find these examples."));
+  if (!proposals.length) return fill(list, h("p", { class: "empty" }, "No rule was found that adds to what the rules already find."));
   const actions = (proposal, number) => ({ accept: () => accept(proposal), reject: () => decide(proposal, "Rejected"), edit: () => edit(proposal), judge, choose: () => moveTo(number) });
   fill(list, proposals.map((each, number) => proposalCard(each, types.value, number === cursor, actions(each, number))));
 }

@@ -45,8 +45,8 @@ async function refresh() {
 async function makeTest({ start, end, text }) {
   const sample = await call("sample", { index: bench.document.index, start, end, drafts: bench.drafts() });
   const [name, nameRow] = textField("Name", text.replace(/\s+/g, " ").slice(0, 60));
-  const [wanted, wantedRow] = textField("Selection should be", "", (bench.run?.types ?? []).map((each) => each.name));
-  wanted.placeholder = "a type that the rules miss here, if any";
+  const [wanted, wantedRow] = textField("Also expect", "", (bench.run?.types ?? []).map((each) => each.name));
+  wanted.placeholder = "a type that the selection should have, and lacks";
   const choices = sample.findings.map(({ written, is_selected }) => {
     const option = (value, title) => h("option", { value, selected: value === (is_selected ? "expect" : "") }, title);
     return [h("select", { "aria-label": written }, option("expect", "expect"), option("expect no", "expect no"), option("", "leave out")), written];
