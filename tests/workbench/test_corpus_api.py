@@ -141,3 +141,16 @@ def test_scores_follow_the_audit_file(workbench, cli):
         _, news = finished(w, "scores", drafts={"main.rules": EDITED})
         assert news["rows"][0]["precision"] == precision
         assert figures(news["saved_rows"]) == figures_of_score(cli, w.folder / "main.rules", w.bench.audit_path)
+
+
+@pytest.mark.slow
+def test_chains_are_scored_and_gold_without_ids_leads_to_its_documents(workbench, cli):
+    chains = [{"mentions": [[0, 9], [14, 22], [29, 38]]}]
+    record = {"text": "Ana Reyes met Kai Lund. Then Ana Reyes left.", "annotations": [], "entities": chains}
+    rules = 'phase names { rule person: "Ana Reyes" | "Kai Lund" -> Person }\ncoref Person'
+    w = workbench(rules, [record | {"annotations": [{"type": "Person", "start": 0, "end": 9}]}])
+    job, news = finished(w, "scores")
+    files = [str(w.folder / name) for name in ("main.rules", "documents.jsonl")]
+    conll = json.loads(cli("score", *files, "--format", "json").stdout)["coreference"]["conll"]
+    assert 0 < figures(news["rows"])["Coreference (CoNLL)", None][2] == conll < 100
+    assert {it["index"] for found in lines_by_group(w, job, news).values() for it in found} == {0}

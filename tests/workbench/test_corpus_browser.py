@@ -51,6 +51,8 @@ def test_scores_follow_an_edit(workbench, browser_page):
     expect(panel.get_by_role("row", name="Job.post")).to_contain_text("66.7")
     edit(page, EDITED)
     expect(panel.get_by_role("row", name="Job.post")).to_contain_text("100.0 +33.3")
+    panel.get_by_role("button", name="1 spurious", exact=True).click()
+    expect(panel.get_by_role("list", name="names.person").get_by_role("listitem")).to_have_count(1)
     panel.get_by_role("button", name='spurious Person "New York"').click()
     expect(page.locator("#text .pointed").first).to_contain_text("New York")
     panel.get_by_role("button", name="main.rules:4").click()

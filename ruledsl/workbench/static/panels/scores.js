@@ -39,12 +39,15 @@ const job = follower("scores", {
     const extent = isFinal ? `on ${counted(status.total, "document")} ${GOLDS[against.value]}` : `on the first ${counted(status.done, "document")}`;
     fill(summary, h("strong", {}, `F1 ${percent(rows[0].f1)}`), " ", change(rows[0], saved, "f1"), ` ${extent}`, saved && h("span", { class: "muted" }, "; changes are from the saved rules"));
     fill(table, tableOf(rows, saved));
-    fill(notes, said.map((each) => h("li", {}, sentence(each))));
+    fill(notes, said.map((each) => h("li", {}, withCode(sentence(each)))));
     fill(errors, isFinal && (found.length ? ["Errors by rule ", countsOf(KINDS, totalsOf(KINDS, found))] : "No errors"));
     body.hidden = false;
     element.classList.remove("outdated");
   },
 });
+
+// The notes are those of the command, and name its options.
+const withCode = (note) => note.replace("`--", "`ruledsl score --").split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
 
 const keyOf = (row) => JSON.stringify([row.name, row.slot]);
 

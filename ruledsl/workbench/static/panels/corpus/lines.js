@@ -8,6 +8,7 @@ import { cuttable } from "../../offsets.js";
 import { number } from "./job.js";
 
 const GROUPS_OPEN = 3;
+const SHORT_CONTEXT = 24; // characters, which fit without being cut
 
 const onOneLine = (text) => text.replace(/\s+/g, " ");
 
@@ -46,7 +47,7 @@ function lineButton(job, line) {
   });
   const id = h("span", { class: "id", title: line.id }, h("bdi", {}, String(line.id)));
   const context = [
-    h("span", { class: "left" }, h("span", {}, onOneLine(line.left))),
+    h("span", { class: line.left.length < SHORT_CONTEXT ? "left whole" : "left" }, h("span", {}, onOneLine(line.left))),
     h("span", { class: "right" }, h("mark", {}, onOneLine(line.text)), onOneLine(line.right)),
   ];
   if (!line.title) return h("button", { class: "corpus-line match", onclick: open }, id, context);
@@ -82,23 +83,33 @@ export function groupList(kinds, label) {
   let [views, shownJob] = [new Map(), null];
 
   function viewOf(job, { name, file, line, is_saved: isSaved }) {
-    const counts = h("span", { class: "row end" });
-    const lines = lineList({ job, group: name }, name, 10);
     const place = file && h("button", { class: "link", title: isSaved ? "Where the saved rules have it" : "Open the rule", onclick: () => bench.openSource(file, line) }, `${file}:${line}`);
-    const toggle = h("button", { class: "quiet name", onclick: reporting(() => (chosen.set(name, !isOpen()), show())) }, name);
-    const isFirst = views.size < GROUPS_OPEN;
+    const toggle = h("button", { class: "quiet name", onclick: reporting(() => open(!isOpen(), only)) }, name);
+    const filters = kinds.map((kind) => h("button", { class: `kind ${kind}`, title: "Show only these", onclick: reporting(() => open(true, only === kind ? null : kind)) }));
+    const [body, lists, isFirst] = [h("div"), new Map(), views.size < GROUPS_OPEN];
     const isOpen = () => chosen.get(name) ?? isFirst;
-    let total = 0;
-    function show(byKind) {
-      if (byKind) {
-        total = Object.values(byKind).reduce((sum, each) => sum + each);
-        fill(counts, countsOf(kinds, byKind));
-      }
-      toggle.setAttribute("aria-expanded", isOpen());
-      lines.element.hidden = !isOpen();
-      return isOpen() && lines.update(total);
+    let [counts, only] = [{}, null];
+
+    function open(isWanted, kind) {
+      chosen.set(name, isWanted);
+      only = kind;
+      return show(counts);
     }
-    return { element: h("section", {}, h("h4", { class: "row" }, toggle, place, counts), lines.element), show };
+
+    function show(latest) {
+      counts = latest;
+      for (const [at, kind] of kinds.entries()) {
+        Object.assign(filters[at], { textContent: `${number(counts[kind] ?? 0)} ${kind}`, hidden: !counts[kind], ariaPressed: kind === only });
+      }
+      toggle.ariaExpanded = isOpen();
+      body.hidden = !isOpen();
+      if (body.hidden) return;
+      if (!lists.has(only)) lists.set(only, lineList({ job, group: name, kind: only }, name, 10));
+      if (body.firstChild !== lists.get(only).element) fill(body, lists.get(only).element);
+      return lists.get(only).update(only ? counts[only] : Object.values(counts).reduce((sum, each) => sum + each));
+    }
+
+    return { element: h("section", {}, h("h4", { class: "row" }, toggle, place, h("span", { class: "row end" }, filters)), body), show };
   }
 
   async function update(job, groups, isFinal) {
