@@ -81,7 +81,11 @@ def has_c_compiler() -> bool:
 def library_of(path: str) -> str:
     """Nothing else in the engine imports the runner, or the stages that are built with it."""
     _, package, part = path.split("/")[:3]
-    return "ruledsl.engine.stages" if part in ("coref", "infer", "trace", "runner.py") else f"ruledsl.{package}.native"
+    return (
+        "ruledsl.engine.stages"
+        if part in ("coref", "infer", "trace", "layout.py", "runner.py")
+        else f"ruledsl.{package}.native"
+    )
 
 
 def extensions() -> list[Extension]:

@@ -20,6 +20,12 @@ def test_a_released_file_passes_its_own_tests(later_formats, monkeypatch):
     assert job.slots["person"].value == "Imani Cole"
 
 
+def test_a_released_file_with_votes_sieves_and_a_weighted_merge_passes_its_own_tests():
+    assert [verdict.has_passed for verdict in run_tests(ruledsl.load(RELEASED.with_name("votes-0.3.0.rulec")))] == [
+        True
+    ]
+
+
 def test_a_released_file_with_a_coref_stage_gives_its_results():
     rules = ruledsl.load(RELEASED.with_name("coref-0.2.0.rulec"))
     assert [verdict.has_passed for verdict in run_tests(rules)] == [True]

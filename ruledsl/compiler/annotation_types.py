@@ -26,7 +26,7 @@ class AnnotationTypes:
         self._first_made: dict[str, Location] = {}
         self._late_help = _LATE_HELP
         self._sieves: dict[Location, str] = {}  # by the place where one makes a type
-        for phase in (each for each in statements if isinstance(each, tree.Phase)):
+        for phase in (each for each in statements if isinstance(each, tree.Phase | tree.Layout)):
             for name in self._made_by(phase):
                 self.ids.setdefault(name.text, len(self.ids))
                 if not is_prelude(phase.at.source):
@@ -43,9 +43,9 @@ class AnnotationTypes:
             [name for each in statements if isinstance(each, tree.Summed) for name in each.names]
         )
 
-    def finish_phase(self, phase: tree.Phase) -> None:
+    def finish_stage(self, stage: tree.Phase | tree.Layout) -> None:
         """A disabled rule counts too, so that the rules which build on it still compile."""
-        self.available.update(name.text for name in self._made_by(phase))
+        self.available.update(name.text for name in self._made_by(stage))
 
     @contextmanager
     def advising(self, late_help: str) -> Iterator[None]:
@@ -64,6 +64,12 @@ class AnnotationTypes:
 
     def is_available(self, name: str) -> bool:
         return name in self.available
+
+    def is_input(self, name: str) -> bool:
+        return name in self.inputs
+
+    def can_be_made(self, name: tree.Name) -> bool:
+        return name.text not in BUILT_IN_PATTERNS and isinstance(self._symbols.find(name), tree.Input | None)
 
     def exists(self, name: str) -> bool:
         return name in self._first_made or name in self.inputs
@@ -100,10 +106,8 @@ class AnnotationTypes:
     def _existing(self, names: list[tree.Name]) -> set[str]:
         return {name.text for name in names if self.require(name, True) is not None}
 
-    def _made_by(self, phase: tree.Phase) -> list[tree.Name]:
-        names = [action.record.name for rule in phase.rules for action in rule.actions if isinstance(action, tree.Make)]
-        return [
-            name
-            for name in names
-            if name.text not in BUILT_IN_PATTERNS and isinstance(self._symbols.find(name), tree.Input | None)
-        ]
+    def _made_by(self, stage: tree.Phase | tree.Layout) -> list[tree.Name]:
+        if isinstance(stage, tree.Layout):
+            return list(filter(self.can_be_made, stage.names))
+        names = [action.record.name for rule in stage.rules for action in rule.actions if isinstance(action, tree.Make)]
+        return list(filter(self.can_be_made, names))

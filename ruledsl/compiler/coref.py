@@ -39,7 +39,7 @@ def compile_coref(statement: tree.Coref, context: Context) -> list[tuple[tree.St
                 sieve = context.symbols.sieves()[name.text]
                 context.listed_sieves.add(sieve.at)
                 stages += [] if is_disabled else [(sieve, compile_phase(sieve, context))]
-                context.types.finish_phase(sieve)
+                context.types.finish_stage(sieve)
             elif not is_disabled:
                 stages.append((statement, _with_sieve(_taken_last(stages, blank), name, options, context)))
     stages.append((statement, replace(_taken_last(stages, blank), is_last=True)))

@@ -14,6 +14,7 @@ from ruledsl.compiler.context import Context, TooLargeError
 from ruledsl.compiler.coref import compile_coref
 from ruledsl.compiler.features import ANY_FEATURE
 from ruledsl.compiler.forms import compile_form
+from ruledsl.compiler.layout import compile_layout
 from ruledsl.compiler.lint.checks import lint
 from ruledsl.compiler.merges import compile_merge
 from ruledsl.compiler.modules import Modules, is_prelude
@@ -142,10 +143,12 @@ def _compile_stage(statement: tree.Statement, context: Context) -> Stage | None:
     match statement:
         case tree.Phase() if not is_prelude(statement.at.source) and not isinstance(statement, tree.Sieve):
             phase = compile_phase(statement, context)
-            context.types.finish_phase(statement)
+            context.types.finish_stage(statement)
             return phase
         case tree.Infer():
             return reusing(compile_infer, statement, context)
+        case tree.Layout():
+            return compile_layout(statement, context)
         case tree.Merge():
             return compile_merge(statement, context)
     return None

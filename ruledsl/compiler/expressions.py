@@ -7,15 +7,19 @@ from typing import cast
 from ruledsl.compiler.builtin_arguments import check_arguments
 from ruledsl.compiler.constants import TRUTHS, assignments, constant_of
 from ruledsl.compiler.context import Context
+from ruledsl.compiler.layout import require_objects
 from ruledsl.compiler.relations import arguments
+from ruledsl.compiler.symbols import SHAPES
 from ruledsl.diagnostics import Label
 from ruledsl.functions import BUILTINS
 from ruledsl.program import expressions as code
+from ruledsl.program.layout import BOX_FEATURES, RUN, STYLE_FEATURES
 from ruledsl.program.program import Slot
 from ruledsl.syntax import tree
 
 # Stands in for a faulty expression, so that one mistake gives one message.
 INVALID = code.Constant("")
+_BOX = "box of"  # as the owner of features
 
 
 class ExpressionCompiler:
@@ -145,6 +149,7 @@ class ExpressionCompiler:
             case tree.Attribute():
                 if isinstance(node.target, tree.Name):
                     self.note_attribute(node.target, node.name)
+                self._check_box_feature(node)
                 return code.Attribute(self.compile(node.target), node.name.text)
             case tree.Binary(operator="+", left=tree.String()) | tree.Binary(operator="+", right=tree.String()):
                 self.report.error("wrong-kind", "`+` adds numbers, not text", node.at, "join text with `concat(a, b)`")
@@ -170,11 +175,24 @@ class ExpressionCompiler:
         self.report.error("misplaced", message, node.at, help)
         return INVALID
 
+    def _check_box_feature(self, node: tree.Attribute) -> None:
+        match node.target:
+            case tree.Bracketed(items=[tree.Located(relation="box of")]):
+                self.context.features.note_set(_BOX, (*BOX_FEATURES, *STYLE_FEATURES))
+                self.context.features.note_read([_BOX], node.name)
+
     def _located(self, relation: code.Relation, kind: tree.Expression, target: code.Expression) -> code.Expression:
+        is_on_page = relation not in ("as", "within", "around")
+        if is_on_page and not require_objects((RUN,), f"`{relation}`", kind.at, self.context):
+            return INVALID
+        if relation == "box of":
+            return code.Located(relation, self.context.types.id_of(RUN), target)
         if not isinstance(kind, tree.Name):
             help = f"the type comes first, as in `Date {relation} x`"
             self.report.error("wrong-kind", "this is not the name of an annotation type", kind.at, help)
             return INVALID
+        if kind.text in SHAPES and relation not in ("as", "around") and not self.context.types.exists(kind.text):
+            return code.Located(relation, SHAPES[kind.text], target, is_shape=True)
         type_id = self.context.types.require(kind, self.any_stage)
         return INVALID if type_id is None else code.Located(relation, type_id, target)
 

@@ -71,7 +71,7 @@ def check_unlisted_sieves(
         if sieve.at not in context.listed_sieves and sieve.at.source.name in own_files
     ]
     for sieve in unlisted:
-        context.types.finish_phase(sieve)
+        context.types.finish_stage(sieve)
     for sieve in unlisted:
         compile_phase(sieve, context)
         name = sieve.name.text

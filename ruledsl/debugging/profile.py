@@ -10,6 +10,7 @@ from ruledsl.debugging.stepping import run_stages
 from ruledsl.documents import Document
 from ruledsl.engine.values import Origin
 from ruledsl.program.clauses import Infer
+from ruledsl.program.layout import Layout
 from ruledsl.program.phases import Phase
 from ruledsl.program.program import Coref, Program, Stage
 from ruledsl.results import Result
@@ -94,4 +95,6 @@ def _name_of(stage: Stage, program: Program) -> str:
         return name if stage.is_first and stage.is_last else f"coref: {', '.join(parts)}"
     if isinstance(stage, Infer):
         return f"infer at {visible(str(stage.place))}"
+    if isinstance(stage, Layout):
+        return f"layout at {visible(str(stage.place))}"
     return f"merge {program.templates[stage.template].name}"

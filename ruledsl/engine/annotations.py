@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from ruledsl.engine.positions import Positions
 from ruledsl.engine.values import UNCLASSIFIED, UNTYPED, Span, scalar_of
 
-_NONE: Final = Positions([])
+NO_POSITIONS: Final = Positions([])
 _WEIGHT_STEPS: Final = 1e9  # a sum is rounded to these, so that 0.1 and 0.2 make 0.3
 
 
@@ -34,7 +34,7 @@ class Annotations:
         positions = self._positions[type_id]
         if positions is None:
             spans = self._by_type.get(type_id)
-            positions = self._positions[type_id] = _NONE if spans is None else Positions(spans)
+            positions = self._positions[type_id] = NO_POSITIONS if spans is None else Positions(spans)
         return positions
 
     def in_order(self) -> list[Span]:
@@ -65,7 +65,7 @@ class Annotations:
                 new = changes.setdefault(latest, [])
             new.append(span)
         for type_id, new in changes.items():
-            old = self._by_type.get(type_id, _NONE.spans)
+            old = self._by_type.get(type_id, NO_POSITIONS.spans)
             kept = [span for span in old if span not in removed] if removed else old
             spans = self._without_repeats(_sorted(kept + new if kept else new), written)
             self._by_type[type_id] = spans

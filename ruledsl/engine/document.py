@@ -8,7 +8,8 @@ from typing import final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from ruledsl.engine.annotations import Annotations
+from ruledsl.engine.annotations import NO_POSITIONS, Annotations
+from ruledsl.engine.boxes import Boxes
 from ruledsl.engine.budget import Budget
 from ruledsl.engine.entities import Entities
 from ruledsl.engine.lists import Lists
@@ -17,6 +18,7 @@ from ruledsl.engine.positions import Positions
 from ruledsl.engine.sets import lower_bound
 from ruledsl.engine.tags import Tags
 from ruledsl.engine.values import NO_FEATURES, TEXT_ORIGIN, UNTYPED, Fact, Origin, Span, Template, scalar_of
+from ruledsl.program.layout import RUN
 from ruledsl.program.program import Program
 from ruledsl.text.folding import collapse, join_key
 from ruledsl.text.tokenizer import Tokens
@@ -30,6 +32,7 @@ class Types:
         self.names: list[str] = [each.name for each in program.types]
         self.is_shown = vec[bool]([not each.is_hidden for each in program.types])
         self.is_summed = vec[bool]([each.is_summed for each in program.types])
+        self.run: i64 = self.names.index(RUN) if RUN in self.names else UNTYPED
 
 
 @final
@@ -68,6 +71,8 @@ class Document:
         self.templates: list[Template] = []
         self.unfit_values: i64 = 0
         self.observer: Observer | None = None
+        self._boxes: Boxes | None = None
+        self._shaped: dict[int, Positions] | None = None
 
     @property
     def annotations(self) -> list[Span]:
@@ -79,6 +84,12 @@ class Document:
         if self.token_features and last == first + 1:
             features = self.token_features.get(first, NO_FEATURES)
         return Span(self.tokens.starts[first], self.tokens.ends[last - 1], first, last, UNTYPED, features, TEXT_ORIGIN)
+
+    def covering(self, start: i64, end: i64, type_id: i64, features: dict[str, object], origin: Origin) -> Span | None:
+        """It keeps its offsets, and covers for matching all the tokens that it touches."""
+        first = lower_bound(self.tokens.ends, 0, self.tokens.count, start + 1)
+        last = lower_bound(self.tokens.starts, 0, self.tokens.count, end)
+        return Span(start, end, first, last, type_id, features, origin) if first < last else None
 
     def text_of(self, span: Span) -> str:
         return self.text[span.start : span.end]
@@ -98,6 +109,19 @@ class Document:
 
     def positions_of(self, type_id: i64) -> Positions:
         return self.store.of_type(type_id)
+
+    def tokens_shaped(self, shape: i64) -> Positions:
+        shaped = self._shaped = self._shaped or {}
+        if shape not in shaped:
+            tokens = self.tokens
+            shaped[shape] = Positions([self.span(n, n + 1) for n in range(tokens.count) if tokens.has_shape(n, shape)])
+        return shaped[shape]
+
+    def boxes(self) -> Boxes:
+        runs = NO_POSITIONS if self.types.run == UNTYPED else self.positions_of(self.types.run)
+        if self._boxes is None or self._boxes.runs is not runs:
+            self._boxes = Boxes(runs)
+        return self._boxes
 
     def plain(self, value: object) -> object:
         """A value as a scalar or a template. A span gives its entity's name, or else its own text."""

@@ -104,8 +104,8 @@ class Evaluator:
             return first is not None and self._is_listed(first, operation.index) == (kind == kinds.LISTED)
         if operands[0].kind == kinds.VARIABLE:
             first = evidence_of(bindings[operands[0].index]) or first  # a computed value lies where its evidence does
-        if kind == kinds.LOCATED:
-            return self._locate(operation.name, operation.index, first) if isinstance(first, Span) else None
+        if kind == kinds.LOCATED or kind == kinds.LOCATED_TOKEN:
+            return self._locate(operation, first) if isinstance(first, Span) else None
         return None if first is None else self.attribute(first, operation.name)
 
     def attribute(self, target: object, name: str) -> object:
@@ -201,15 +201,21 @@ class Evaluator:
         except OverflowError:
             return None
 
-    def _locate(self, relation: str, type_id: int, span: Span) -> Span | None:
-        if relation == "as" and span.type_id == type_id:
+    def _locate(self, operation: Operation, span: Span) -> Span | None:
+        document, relation, budget = self.document, operation.name, self.document.budget
+        if relation == "as" and span.type_id == operation.index:
             return span
-        positions, budget = self.document.positions_of(type_id), self.document.budget
+        is_token = operation.kind == kinds.LOCATED_TOKEN
+        positions = document.tokens_shaped(operation.index) if is_token else document.positions_of(operation.index)
         if relation == "as":
             return positions.ending_with(span, budget, self.culprit)
         if relation == "within":
             return positions.within(span, budget, self.culprit)
-        return positions.around(span, budget, self.culprit)
+        if relation == "around":
+            return positions.around(span, budget, self.culprit)
+        if relation == "box of":
+            return document.boxes().described(span, budget, self.culprit)
+        return document.boxes().neighbour(span, relation, positions, budget, self.culprit)
 
     def _template_attribute(self, template: Template, name: str) -> object:
         for index, slot in enumerate(self.document.program.templates[template.type_id].slots):

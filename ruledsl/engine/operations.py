@@ -26,6 +26,7 @@ OR: Final = 12
 METADATA: Final = 13
 COUNT: Final = 14
 FIRST: Final = 15  # the built-in function, which need not work out its later arguments
+LOCATED_TOKEN: Final = 16
 
 
 _COMPUTED: Final = {"text", "value", "start", "end", "sentence", "length", "type", *code.TOKEN_FEATURES}
@@ -69,7 +70,8 @@ def operation_of(expression: code.Expression) -> Operation:
     if isinstance(expression, code.InList):
         return Operation(UNLISTED if expression.negated else LISTED, "", expression.list_id, (expression.target,))
     if isinstance(expression, code.Located):
-        return Operation(LOCATED, expression.relation, expression.type, (expression.target,))
+        kind = LOCATED_TOKEN if expression.is_shape else LOCATED
+        return Operation(kind, expression.relation, expression.type, (expression.target,))
     if isinstance(expression, code.Not):
         return Operation(NOT, "", 0, (expression.target,))
     if isinstance(expression, code.Or):

@@ -12,18 +12,19 @@ from ruledsl.engine.document import Document, Types
 from ruledsl.engine.entries import EntrySet
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
+from ruledsl.engine.layout import LayoutRunner
 from ruledsl.engine.lists import Lists
 from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.match.sharing import SharedTests
 from ruledsl.engine.operations import Operations
 from ruledsl.engine.report import Reporter
-from ruledsl.engine.sets import lower_bound
 from ruledsl.engine.stage import StageRunner
 from ruledsl.engine.tags import Tags
 from ruledsl.engine.templates.merge import MergeRunner
 from ruledsl.engine.values import INPUT_ORIGIN, Span
 from ruledsl.limits import Limits
 from ruledsl.program.clauses import Infer
+from ruledsl.program.layout import Layout
 from ruledsl.program.phases import Phase
 from ruledsl.program.program import Coref, Program
 from ruledsl.results import Result
@@ -31,7 +32,7 @@ from ruledsl.text.finding import EntryFinder
 from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.phrases import PhraseTrie
 from ruledsl.text.sentences import SentenceSplitter
-from ruledsl.text.tokenizer import Tokens, tokenize
+from ruledsl.text.tokenizer import tokenize
 
 # Most words past the first few thousand occur once, so remembering more would cost memory and save little.
 _MOST_WORDS: Final = 20_000
@@ -83,6 +84,8 @@ class Runner:
                 self.stages.append(kept.get(rank) or PhaseRunner(stage, program, rank, limits, shared))
             elif isinstance(stage, Coref):
                 self.stages.append(CorefRunner(stage, program, rank, limits))
+            elif isinstance(stage, Layout):
+                self.stages.append(LayoutRunner(stage, rank))
             else:
                 self.stages.append(
                     InferRunner(stage, program, rank) if isinstance(stage, Infer) else MergeRunner(stage)
@@ -127,7 +130,7 @@ class Runner:
             self.program, self._types, text, metadata, tokens, sentences, lists, budget, self._tags, self._own_tags
         )
         if given:
-            _add_input(_input_spans(given, tokens), document)
+            _add_input(given, document)
         return Evaluator(document, self._functions, self._operations)
 
     def is_overgrown(self) -> bool:
@@ -155,24 +158,16 @@ def _declarations(program: Program) -> object:
     return program.types, program.gazetteers, program.templates, program.relations, program.functions
 
 
-def _add_input(spans: list[Span], document: Document) -> None:
+def _add_input(given: list[Given], document: Document) -> None:
     """What is supplied as a `Token` is no annotation: it gives its features to the tokens that it touches."""
     annotations: list[Span] = []
-    for span in spans:
-        if document.program.types[span.type_id].name != "Token":
+    for type_id, start, end, features in given:
+        span = document.covering(start, end, type_id, features, INPUT_ORIGIN)
+        if span is None:
+            continue
+        if document.types.names[type_id] != "Token":
             annotations.append(span)
             continue
         for token in range(span.first, span.last):
             document.token_features.setdefault(token, span.features)
     document.add_annotations(annotations, set())
-
-
-def _input_spans(given: list[Given], tokens: Tokens) -> list[Span]:
-    """Each keeps its offsets, and covers for matching all the tokens that it touches."""
-    spans: list[Span] = []
-    for type_id, start, end, features in given:
-        first = lower_bound(tokens.ends, 0, tokens.count, start + 1)
-        last = lower_bound(tokens.starts, 0, tokens.count, end)
-        if first < last:
-            spans.append(Span(start, end, first, last, type_id, features, INPUT_ORIGIN))
-    return spans

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import msgspec
 
 from ruledsl.evaluate.labels import Labelled
+from ruledsl.program.layout import Layout
 from ruledsl.program.phases import Annotate, Phase
 from ruledsl.program.program import Program
 
@@ -27,6 +28,7 @@ class Inventory(msgspec.Struct):
 def inventory_of_rules(program: Program) -> Inventory:
     rules = [rule for stage in program.stages if isinstance(stage, Phase) for rule in stage.rules]
     made = {action.type for rule in rules for action in rule.actions if isinstance(action, Annotate)}
+    made.update(field for stage in program.stages if isinstance(stage, Layout) for field in stage.fields)
     return Inventory(
         {each.name: None for number, each in enumerate(program.types) if each.is_input or number in made},
         {each.name: {slot.name: None for slot in each.slots} for each in program.templates},

@@ -56,7 +56,7 @@ class Miss(_Data):
     """A place where a rule, clause, merge or `coref` came close. The greater its `nearness`, the closer."""
 
     document: str | int
-    cause: Literal["pattern", "context", "where", "taken", "goal", "merge", "mention", "link"]
+    cause: Literal["pattern", "context", "where", "taken", "goal", "merge", "mention", "link", "layout"]
     nearness: int
     says: str
     at: Excerpt | None = None  # what did fit

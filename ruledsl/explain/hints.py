@@ -11,6 +11,7 @@ from ruledsl.engine.values import Span
 from ruledsl.explain.probe import Part
 from ruledsl.explain.wording import Wording, quoted
 from ruledsl.explain.written import Written
+from ruledsl.program.layout import Layout
 from ruledsl.program.phases import Annotate, InsideTest, Phase, RegexTest, ShapeTest, SpanTest, Test
 from ruledsl.syntax import tree
 from ruledsl.text.folding import join_key
@@ -136,6 +137,8 @@ class Hints:
             if any(isinstance(action, Annotate) and action.type == type_id for action in rule.actions)
         ]
         name = program.types[type_id].name
+        layouts = [(index, stage) for index, stage in enumerate(program.stages) if isinstance(stage, Layout)]
+        makers += [(index, f"layout.{name}") for index, stage in layouts if type_id in stage.fields]
         if program.types[type_id].is_input:
             yield f"`{name}` is an input, and none was supplied here"
         if earlier := [rule for index, rule in makers if index < self._stage]:

@@ -85,6 +85,8 @@ class History:
                 self._run_coref(stage, index)
             elif isinstance(stage, MergeRunner):
                 self._run_merge(stage, index)
+            else:
+                stage.run(self.evaluator)
             self.link_stages += [index] * (len(document.entities.links) - len(self.link_stages))
             for template in document.templates:
                 self.first_slots.setdefault(template, slots_of(template))

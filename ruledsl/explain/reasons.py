@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 
+from ruledsl.engine.layout import Mapped
 from ruledsl.engine.match.actions import Match
 from ruledsl.engine.templates.filling import fitted
 from ruledsl.engine.templates.slots import first_value, held_values, place_of
@@ -33,6 +34,9 @@ class Reasons:
             votes = self._history.votes.get(span, [])
             if span.origin is INPUT_ORIGIN:
                 yield Step(Reason("input", "supplied with the document"))
+            elif isinstance(span.origin, Mapped):
+                index = self._document.program.stages.index(span.origin.stage)
+                yield Step(Reason("layout", span.origin.reason, None, lines_of(self._written.stages[index])))
             elif isinstance(span.origin, Match) and not votes:
                 yield self.match(span.origin)
             for origin, weight in votes:

@@ -10,21 +10,24 @@ from ruledsl.diagnostics import Location
 from ruledsl.documents import Document
 from ruledsl.engine.coref.resolver import CorefRunner
 from ruledsl.engine.infer.fixpoint import InferRunner
+from ruledsl.engine.layout import LayoutRunner
 from ruledsl.engine.match.phase import PhaseRunner
 from ruledsl.engine.templates.merge import MergeRunner
 from ruledsl.errors import UsageError
 from ruledsl.explain.clause_misses import ClauseMisses
 from ruledsl.explain.data import WhyNot
 from ruledsl.explain.history import run_with_details
+from ruledsl.explain.layout_misses import layout_misses
 from ruledsl.explain.link_misses import LinkMisses
 from ruledsl.explain.merge_misses import MergeMisses
 from ruledsl.explain.question import Question
 from ruledsl.explain.rule_misses import RuleMisses
 from ruledsl.explain.why import ENTITIES, unknown
 from ruledsl.explain.wording import Region, Wording
-from ruledsl.explain.written import Written, extent_of
+from ruledsl.explain.written import Written, extent_of, lines_of
 from ruledsl.program.clauses import Clause, Drop, FillSlots
 from ruledsl.program.expressions import NewTemplate, walk
+from ruledsl.program.layout import Layout
 from ruledsl.program.phases import Annotate, AssertFact, Phase
 from ruledsl.program.program import Coref, Merge, Program
 from ruledsl.ruleset import Ruleset
@@ -84,6 +87,8 @@ def _answer(
         stage, subject = runner.stages[target.stage], target.subject
         if isinstance(subject, Coref):
             return LinkMisses(question, target.stage, subject).answer()
+        if isinstance(stage, LayoutRunner):
+            return layout_misses(question, stage, evaluator.document, str(subject), lines_of(target.node))
         if isinstance(subject, Merge):
             assert isinstance(stage, MergeRunner)
             return MergeMisses(question, stage, target.stage).answer()
@@ -100,6 +105,9 @@ def all_targets(program: Program, written: Written) -> Iterator[Target]:
             yield Target(index, stage, written.stages[index], [f"merge.{program.templates[stage.template].name}"])
         elif isinstance(stage, Coref) and stage.is_last:
             yield Target(index, stage, written.stages[index], ["coref", ENTITIES])
+        elif isinstance(stage, Layout):
+            for field in (program.types[type_id].name for type_id in stage.fields):
+                yield Target(index, f"layout.{field}", written.stages[index], [f"layout.{field}", field])
         elif isinstance(stage, Phase):
             sieves = [stage.name] * isinstance(written.stages[index], tree.Sieve)
             for rule in stage.rules:

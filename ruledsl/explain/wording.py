@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
+from ruledsl.compiler.symbols import SHAPES
 from ruledsl.debugging.showing import as_json, context_of, shortened
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.templates.slots import held_values
@@ -24,6 +25,9 @@ Thing = TypeVar("Thing")
 
 def quoted(text: str) -> str:
     return as_json(shortened(collapse(text), _LONGEST_QUOTE))
+
+
+_SHAPE_NAMES = {shape: name for name, shape in SHAPES.items()}
 
 
 class Wording:
@@ -112,7 +116,8 @@ class Wording:
             case code.Attribute():
                 return f"{self._spelling(part.target, names)}.{part.name}".removeprefix(".")
             case code.Located():
-                words = [self._spelling(part.target, names), part.relation, self.program.types[part.type].name]
+                kind = _SHAPE_NAMES[part.type] if part.is_shape else self.program.types[part.type].name
+                words = [self._spelling(part.target, names), part.relation, *[kind] * (part.relation != "box of")]
                 return f"({' '.join(words if part.relation == 'as' else reversed(words))})"
             case code.Metadata():
                 return f"document.{part.name}"

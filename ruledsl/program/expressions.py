@@ -12,7 +12,7 @@ from ruledsl.results import Scalar
 
 Index: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
 Comparator: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
-Relation: TypeAlias = Literal["as", "within", "around"]
+Relation: TypeAlias = Literal["as", "within", "around", "left of", "right of", "above", "below", "box of"]
 Operator: TypeAlias = Literal["+", "-", "*", "/"]
 
 TOKEN_FEATURES = frozenset(["pos", "tag", "lemma"])  # which the tagger gives to plain text
@@ -82,11 +82,12 @@ class InList(Node, frozen=True):
 
 
 class Located(Node, frozen=True):
-    """The annotation of a type that ends with the target, lies within it or lies around it."""
+    """The annotation of a type that lies so to the target, in the text or on the page."""
 
     relation: Relation
     type: Index
     target: Expression
+    is_shape: bool = False  # then `type` is a shape, and what is found a token
 
 
 class Not(Node, frozen=True):

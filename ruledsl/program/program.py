@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from ruledsl.program.clauses import Infer
 from ruledsl.program.expressions import Index, Node, Place
 from ruledsl.program.forms import FormSlot
+from ruledsl.program.layout import Layout
 from ruledsl.program.models import CorefModel
 from ruledsl.program.phases import Phase
 from ruledsl.results import Scalar
@@ -124,7 +125,7 @@ class Coref(Node, frozen=True):
     is_last: bool = True
 
 
-Stage: TypeAlias = Phase | Coref | Infer | Merge
+Stage: TypeAlias = Phase | Coref | Infer | Merge | Layout
 
 
 class Expected(Node, frozen=True):

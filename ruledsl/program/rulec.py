@@ -17,7 +17,7 @@ from ruledsl.limits import Limits, as_limits
 from ruledsl.program.program import Program
 
 MAGIC = b"\x89RULEC\r\n"
-PROGRAM_FORMAT = 5
+PROGRAM_FORMAT = 6
 _HEADER = struct.Struct("<8sIQQ")  # magic, program format, size of the sources, size of the program
 _CHECKSUM_SIZE = 32
 

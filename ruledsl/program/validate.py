@@ -13,6 +13,8 @@ from ruledsl.program.checks.expressions import Checker, FaultError, need, need_f
 from ruledsl.program.checks.forms import check_form
 from ruledsl.program.checks.phases import check_phase
 from ruledsl.program.clauses import Infer
+from ruledsl.program.layout import Layout
+from ruledsl.program.layout_model import check_layout_model
 from ruledsl.program.merge_cues import FORMS, GREATEST_WEIGHT, default_weights
 from ruledsl.program.phases import Phase
 from ruledsl.program.program import Coref, Expected, Merge, Program, Slot, Stage
@@ -82,6 +84,13 @@ def _check_stage(stage: Stage, checker: Checker) -> None:
         for stratum in stage.strata:
             for clause in stratum:
                 check_clause(clause, checker)
+    elif isinstance(stage, Layout):
+        need_indexes([*stage.objects, *stage.fields], program.types, "type")
+        need(0 <= stage.threshold <= 1, "a threshold is not from 0 to 1")
+        try:
+            check_layout_model(stage.model)
+        except ValueError as error:
+            raise FaultError(f"its layout model is faulty: {error}") from None
     else:
         _check_merge(stage, program)
 

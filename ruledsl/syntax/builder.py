@@ -234,6 +234,9 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
     ) -> tree.Merge:
         return tree.Merge(name.at, name, on or [], within, where or [], unless or [], method)
 
+    def layout(self, keyword: Token, names: list[Name], file: String, threshold: Number | None) -> tree.Layout:
+        return tree.Layout(self._at(keyword), names, file, threshold)
+
     def merge_method(self, name: Name, weights: list[tree.Weight] | None) -> tree.MergeMethod:
         return tree.MergeMethod(name.at, name, weights or [])
 
@@ -355,6 +358,13 @@ class TreeBuilder(Transformer[Token, list[tree.Statement]]):
 
     def located_around(self, kind: Expression, target: Expression) -> tree.Located:
         return tree.Located(kind.at.to(target.at), "around", kind, target)
+
+    def located_towards(self, kind: Expression, direction: Token, target: Expression) -> tree.Located:
+        return tree.Located(kind.at.to(target.at), " ".join(direction.split()), kind, target)
+
+    def box_of(self, words: Token, target: Expression) -> tree.Located:
+        at = self._at(words)
+        return tree.Located(at.to(target.at), "box of", tree.String(at, ""), target)
 
     def type_test(self, target: Expression, denial: Token | None, kind: Name) -> Expression:
         located = self.located_as(target, kind)

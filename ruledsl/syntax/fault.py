@@ -13,7 +13,7 @@ from ruledsl.syntax.recogniser import Frame, Recogniser
 
 STATEMENT_KEYWORDS = (
     *("phase", "gazetteer", "define", "template", "use", "coref", "infer", "merge", "test", "summed"),
-    *("input", "function", "facts", "hidden", "parallel", "extend", "disable", "private", "form", "sieve"),
+    *("input", "function", "facts", "hidden", "parallel", "extend", "disable", "private", "form", "sieve", "layout"),
 )
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 ROUGH_TOKEN = re.compile(r'#.*|"(?:\\.|[^"\\\n])*+"?|@?\w+|->|:-|\S')

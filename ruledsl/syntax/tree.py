@@ -50,7 +50,7 @@ class Membership(Node):
 
 
 class Located(Node):
-    """`x as T`, `T within x` or `T around x`."""
+    """`x as T`, `T within x`, `T above x` and the like. In `box of x`, the type stands for the two words."""
 
     relation: str
     type: Expression
@@ -459,6 +459,12 @@ class Merge(Node):
     method: MergeMethod | None
 
 
+class Layout(Node):
+    names: list[Name]
+    file: String
+    threshold: Number | None
+
+
 class Drop(Node):
     target: Name
 
@@ -507,6 +513,7 @@ Statement: TypeAlias = (
     | Phase
     | Coref
     | Merge
+    | Layout
     | Infer
     | Test
 )

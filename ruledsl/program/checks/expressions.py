@@ -59,7 +59,7 @@ class Checker:
                 need_indexes([node.list_id], self.program.gazetteers, "list")
                 parts = [node.target]
             case code.Located():
-                need_indexes([node.type], self.program.types, "type")
+                need_indexes([] if node.is_shape else [node.type], self.program.types, "type")
                 parts = [node.target]
             case code.Call():
                 need(self._accepts(node), f"there is no function {node.name[:40]!r} of {len(node.arguments)} arguments")

@@ -17,7 +17,7 @@ export const TOKENS = [
   ["type", /[A-Z][\p{L}\p{N}_]*/uy],
   ["call", /[\p{L}_][\p{L}\p{N}_]*(?=\()/uy],
   ["feature", /[\p{L}_][\p{L}\p{N}_]*(?=[ \t]*(?:[!<>]?=|<|>))/uy],
-  ["keyword", /(?:add|after|algorithm|and|anycase|around|as|before|by|contains|coref|count|default|define|disable|drop|exact|expect|extend|facts|followed|for|form|from|function|fuzzy|gazetteer|given|hidden|in|infer|input|inside|is|lemma|link|many|max|mentions|merge|min|model|no|not|nouns|of|on|one|or|parallel|people|phase|preceded|private|remove|required|rule|sentence|sentences|sieve|sieves|skip|sum|summed|template|test|text|to|unaccented|unless|unquoted|use|where|within|without)(?![\p{L}\p{N}_])(?![ \t]*[,)}]|[ \t]+(?:in|is|not in)(?![\p{L}\p{N}_]))/uy],
+  ["keyword", /(?:above|add|after|algorithm|and|anycase|around|as|before|below|box|by|contains|coref|count|default|define|disable|drop|exact|expect|extend|facts|followed|for|form|from|function|fuzzy|gazetteer|given|hidden|in|infer|input|inside|is|layout|left|lemma|link|many|max|mentions|merge|min|model|no|not|nouns|of|on|one|or|parallel|people|phase|preceded|private|remove|required|right|rule|sentence|sentences|sieve|sieves|skip|sum|summed|template|test|text|threshold|to|unaccented|unless|unquoted|use|where|within|without)(?![\p{L}\p{N}_])(?![ \t]*[,)}]|[ \t]+(?:in|is|not in)(?![\p{L}\p{N}_]))/uy],
   ["name", /[\p{L}_][\p{L}\p{N}_]*/uy],
   ["punctuation", /[()\[\]{},:.]/uy],
 ];
