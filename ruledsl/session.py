@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from ruledsl.collector import collector_paused
 from ruledsl.compiler.context import Context
 from ruledsl.compiler.driver import Compilation, attempt_ruleset, deep_stack
 from ruledsl.compiler.memo import Memo
@@ -70,7 +71,7 @@ class Session:
         files = {name: as_file(text) for name, text in (drafts or {}).items()}
         store = SourceStore(self.folder, files, self.limits.source_bytes, self._memo)
         store.cause_to_refuse = self.cause_to_refuse
-        with self._lock:
+        with self._lock, collector_paused():
             build = next((each for each in self._recent + self._saved if store.agrees_with(each.store)), None)
             if build is None:
                 build = Build(self.main, store, attempt_ruleset(store, self.main, self.limits), self.limits)

@@ -9,12 +9,14 @@ import msgspec
 from ruledsl.compiler.list_files import Listing
 from ruledsl.compiler.memo import Memo, recalled
 from ruledsl.program.program import Entries, Gazetteer
+from ruledsl.shipped import SHIPPED
 from ruledsl.text.folding import collapse, join_key
 from ruledsl.text.inflection import other_forms
 from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.phrases import PhraseTrie
 
 _LONG = 1_000  # entries
+_LONG_IF_SHIPPED = 20
 
 forms_of = lru_cache(maxsize=50_000)(other_forms)
 
@@ -66,11 +68,15 @@ def _build(lists: list[Gazetteer], listings: list[list[Listing]], memo: Memo | N
     return Entries(trie.names, trie.to_columns(), list(builder.features), texts, forms), trie
 
 
+def _is_settled(listing: Listing) -> bool:
+    return len(listing.texts) >= (_LONG_IF_SHIPPED if listing.source.name.startswith(SHIPPED) else _LONG)
+
+
 def _long_listings(
     lists: list[Gazetteer], listings: list[list[Listing]], memo: Memo
 ) -> tuple[_Builder, dict[tuple[int, int], int]]:
     """A trie of the long listings alone, which are seldom edited; and by list and place, each one's number in it."""
-    long = [(n, place) for n, each in enumerate(listings) for place, one in enumerate(each) if len(one.texts) >= _LONG]
+    long = [(n, place) for n, each in enumerate(listings) for place, one in enumerate(each) if _is_settled(one)]
     long.sort(key=lambda each: lists[each[0]].name)
     parts = [(listings[list_id][place], lists[list_id].case) for list_id, place in long]
 

@@ -60,6 +60,7 @@ class Symbols:
         self.private: set[Location] = set()
         self._report = report
         self._scopes: dict[object, dict[tuple[object, str], Declared]] = {}
+        self._names: dict[object, list[str]] = {}
         self._visible: dict[Source, list[dict[tuple[object, str], Declared]]] = {}
         for statement in statements:
             self._declare(statement)
@@ -109,8 +110,10 @@ class Symbols:
         return None
 
     def names(self, source: Source, *kinds: type[tree.Node]) -> list[str]:
-        scopes = self._visible_from(source)
-        return [name for scope in scopes for (_, name), found in scope.items() if isinstance(found, kinds)]
+        if (source, kinds) not in self._names:
+            declared = (each for scope in self._visible_from(source) for each in scope.items())
+            self._names[source, kinds] = [name for (_, name), found in declared if isinstance(found, kinds)]
+        return self._names[source, kinds]
 
     def all_of(self, kind: type[Kind]) -> list[Kind]:
         return [each for each in self.declared if isinstance(each, kind)]
@@ -170,6 +173,7 @@ class Symbols:
         if earlier is None:
             self._scopes.setdefault(owner, {})[key] = declared
             self.declared.append(declared)
+            self._names.clear()
             if is_private:
                 self.private.add(declared.at)
         elif not (

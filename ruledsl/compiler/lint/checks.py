@@ -33,8 +33,10 @@ def lint(program: Program, trie: PhraseTrie, context: Context, own_files: set[st
             # Rivals need no second look while the phase and the lists are the same, and nothing was found.
             owned = [each.at.source.name in own_files for each in (declared, *written)]
             inputs = (phase, declared.mode is None, owned, trie, program.gazetteers)
-            check = partial(_check_rivals, phase, declared, written, own_files, dead_rules, report)
-            recalled(context.store.memo, ("rivals", phase.place.file, phase.name), inputs, check, report)
+            memo, name = context.store.memo, (phase.place.file, phase.name)
+            apart = recalled(memo, ("choices", *name), phase, partial(with_choices_apart, phase))
+            check = partial(_check_rivals, apart, declared, written, own_files, dead_rules, report)
+            recalled(memo, ("rivals", *name), inputs, check, report)
             for rule in written:
                 if rule.at.source.name in own_files:
                     _check_skip(rule, phase, report)
@@ -44,7 +46,6 @@ def lint(program: Program, trie: PhraseTrie, context: Context, own_files: set[st
 def _check_rivals(
     phase: Phase, declared: tree.Phase, written: list[tree.Rule], own_files: set[str], dead: DeadRules, report: Report
 ) -> bool:
-    phase = with_choices_apart(phase)
     dead.check(phase, written, own_files)
     if declared.at.source.name in own_files:
         check_competition(phase, declared, written, report)
