@@ -55,7 +55,12 @@ class Build(build):
                 list(pool.map(lambda share: self.run_built(PRECOMPILE, str(share), str(shares)), range(shares)))
 
     def run_built(self, *script: str) -> None:
-        subprocess.run([sys.executable, "-B", "-c", *script], cwd=self.build_lib, check=True)
+        subprocess.run(
+            [sys.executable, "-B", "-c", *script],
+            cwd=self.build_lib,
+            env=os.environ | {"RULEDSL_CACHE": "off"},
+            check=True,
+        )
 
 
 class BuildExtensions(build_ext):

@@ -50,7 +50,10 @@ def compile_file(
 def load(
     source: str | os.PathLike[str] | bytes, *, functions: Functions | None = None, limits: LimitSettings = None
 ) -> Ruleset:
-    """Open a `.rulec` file or its bytes, a shipped ruleset by its name, or a `.rules` file."""
+    """Open a `.rulec` file or its bytes, a shipped ruleset by its name, or a `.rules` file.
+
+    Rules are compiled only if they have changed since they were last loaded.
+    """
     settings = as_limits(limits)
     if isinstance(source, bytes):
         return _open(source, "the compiled ruleset", functions, settings)
@@ -59,12 +62,25 @@ def load(
         built = precompiled_file(shipped)
         if built.is_file():
             return _open(built.read_bytes(), source, functions, settings)
-        return compile_sources(SHIPPED + shipped, None, {}, functions, settings)
+        return _compiled_once(SHIPPED + shipped, None, functions, settings)
     if file.suffix.lower() == ".rules":
-        return compile_file(file, functions=functions, limits=settings)
+        return _compiled_once(file.name, file.parent, functions, settings)
     if not os.path.exists(file) and (not file.suffix or file.stem == "std"):
         raise LoadError(f"there is no file or shipped ruleset `{source}`. Shipped: {', '.join(shipped_names())}")
     return _open(_read(file), str(file), functions, settings)
+
+
+def _compiled_once(main: str, folder: Path | None, functions: Functions | None, limits: Limits) -> Ruleset:
+    from ruledsl.cache import Cached
+
+    cached = Cached(main, folder, limits)
+    if rules := cached.fetch(lambda data: _open(data, main, functions, limits)):
+        return rules
+    rules = compile_sources(main, folder, {main: _read(folder / main)} if folder else {}, functions, limits)
+    # A pipe has no second reading with which to compare.
+    if folder is None or os.path.isfile(folder / main):
+        cached.store(rules)
+    return rules
 
 
 def is_up_to_date(compiled: Path, rules: Path, limits: Limits) -> bool:
@@ -116,7 +132,7 @@ def as_ruleset(
     return rules
 
 
-def _open(data: bytes, name: str, functions: Functions | None, limits: Limits) -> Ruleset:
+def _open(data: bytes | memoryview, name: str, functions: Functions | None, limits: Limits) -> Ruleset:
     sections = rulec.split(data, name)
     if sections.program_format == rulec.PROGRAM_FORMAT:
         program = rulec.decode_program(sections.program, name)

@@ -15,6 +15,11 @@ settings.register_profile("thorough", settings.get_profile("quick"), derandomize
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_cache(tmp_path_factory):
+    os.environ["RULEDSL_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 def pytest_report_header():
     return f"ruledsl: {'compiled' if ruledsl.IS_COMPILED else 'uncompiled'} engine in {Path(ruledsl.__file__).parent}"
 

@@ -58,11 +58,11 @@ def write(program: Program, packed_sources: bytes) -> bytes:
     return body + hashlib.sha256(body).digest()
 
 
-def split(data: bytes, name: str) -> Sections:
+def split(data: bytes | memoryview, name: str) -> Sections:
     """Check that the file is whole and unaltered, and find its parts."""
     if not data:
         raise damaged(name, "it is empty")
-    if not MAGIC.startswith(data[: len(MAGIC)]):
+    if not MAGIC.startswith(bytes(data[: len(MAGIC)])):
         raise LoadError(f"{name} is not a compiled ruleset: `ruledsl compile` makes one from a .rules file")
     if len(data) < _HEADER.size:
         raise damaged(name, "it is truncated")
@@ -74,7 +74,7 @@ def split(data: bytes, name: str) -> Sections:
     view = memoryview(data)
     if hashlib.sha256(view[:end]).digest() != data[end:]:
         raise damaged(name, "its checksum does not match, so it was altered after compiling")
-    return Sections(program_format, data[_HEADER.size : program_start], view[program_start:end])
+    return Sections(program_format, bytes(view[_HEADER.size : program_start]), view[program_start:end])
 
 
 def decode_program(encoded: memoryview, name: str) -> Program:
