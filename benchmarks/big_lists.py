@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 from measure import print_header, print_row, read_texts
+from workloads.lists import made_up_phrases
 
 import ruledsl
 
@@ -28,14 +29,11 @@ CASES = {
     "100k-fuzzy-2": (100_000, "list.txt", "fuzzy 2"),
     "5k-literals": (5_000, "", ""),
 }
-SYLLABLES = [start + vowel + end for start in "bcdfghlmnprstv" for vowel in "aeiou" for end in ("", "", "n", "r", "s")]
 
 
 def write_ruleset(folder: Path, count: int, file: str, options: str) -> None:
-    """Phrases of one to three made-up words, from a vocabulary as large as the list."""
     chance = random.Random(0)
-    words = ["".join(chance.choices(SYLLABLES, k=chance.randint(2, 4))) for _ in range(count)]
-    phrases = [" ".join([word, *chance.choices(words, k=chance.randint(0, 2))]) for word in words]
+    phrases = made_up_phrases(count, chance)
     source = f'gazetteer @L {options} from "{file}" phase p {{ rule r: @L -> Hit }}'
     if file.endswith(".csv"):
         rows = [f"{text},Q{n},kind{n % 20},{chance.randrange(10**6)}" for n, text in enumerate(phrases)]
