@@ -88,7 +88,7 @@ def library_of(path: str) -> str:
     _, package, part = path.split("/")[:3]
     return (
         "ruledsl.engine.stages"
-        if part in ("coref", "infer", "trace", "layout.py", "runner.py")
+        if part in ("coref", "infer", "trace", "inputs.py", "layout.py", "runner.py")
         else f"ruledsl.{package}.native"
     )
 

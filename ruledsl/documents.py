@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import msgspec
 
-from ruledsl.engine.evaluator import as_scalar
 from ruledsl.errors import DocumentError
 from ruledsl.results import Annotation
 
@@ -37,7 +37,7 @@ class Unread(msgspec.Struct):
         return self.place
 
 
-class Supplied(msgspec.Struct):
+class Supplied(msgspec.Struct, gc=False):
     type: str
     start: int
     end: int
@@ -64,35 +64,21 @@ def as_document(item: object, default_id: str, place: str) -> Document | Documen
     return Document(document_id, text, metadata, metadata.pop("annotations", None) or (), place)
 
 
-def supplied_annotations(document: Document) -> Iterator[Supplied]:
+def supplied_annotations(document: Document) -> list[Supplied]:
+    """Each has its own copy of its features."""
     if not isinstance(document.annotations, Iterable):
         raise DocumentError("its annotations are not a list")
-    for number, item in enumerate(document.annotations, 1):
-        record = dict(zip(Supplied.__struct_fields__, item, strict=False)) if isinstance(item, tuple | list) else item
-        try:
-            supplied = msgspec.convert(record, Supplied, from_attributes=True)
-        except msgspec.ValidationError as error:
-            raise DocumentError(f"annotation {number} needs a `type`, a `start` and an `end`: {error}") from None
-        yield supplied
+    items = list(document.annotations)
+    with suppress(msgspec.ValidationError):  # all at once is quickest
+        if not (items and isinstance(items[0], tuple | list)):
+            return msgspec.convert(items, list[Supplied], from_attributes=True)
+        return [Supplied(*row) for row in msgspec.convert(items, list[tuple[str, int, int, dict[str, Any]]])]
+    return [_supplied(number, item) for number, item in enumerate(items, 1)]
 
 
-def checked_annotations(
-    document: Document, input_types: dict[str, int]
-) -> list[tuple[int, int, int, dict[str, object]]]:
-    """Those of the `input` types. A model's other types are no concern of the rules."""
-    checked: list[tuple[int, int, int, dict[str, object]]] = []
-    if not input_types:
-        return checked
-    for number, supplied in enumerate(supplied_annotations(document), 1):
-        if supplied.type in input_types:
-            if not 0 <= supplied.start < supplied.end <= len(document.text):
-                extent = f"{supplied.start} to {supplied.end}"
-                raise DocumentError(
-                    f"annotation {number}, from {extent}, is no part of {len(document.text)} characters"
-                )
-            features = {name: as_scalar(value) for name, value in supplied.features.items()}
-            features = {name: value for name, value in features.items() if value is not None}
-            checked.append((input_types[supplied.type], supplied.start, supplied.end, features))
-        elif twin := next((name for name in input_types if name.lower() == supplied.type.lower()), None):
-            raise DocumentError(f"annotation {number} is a `{supplied.type}`, but the rules declare `input {twin}`")
-    return checked
+def _supplied(number: int, item: object) -> Supplied:
+    record = dict(zip(Supplied.__struct_fields__, item, strict=False)) if isinstance(item, tuple | list) else item
+    try:
+        return msgspec.convert(record, Supplied, from_attributes=True)
+    except msgspec.ValidationError as error:
+        raise DocumentError(f"annotation {number} needs a `type`, a `start` and an `end`: {error}") from None

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
-from ruledsl.documents import Document, InputAnnotation, as_document, checked_annotations
+from ruledsl.documents import Document, InputAnnotation, as_document, supplied_annotations
 from ruledsl.engine.runner import Runner
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.formats.atomic import atomic_output
@@ -54,7 +54,7 @@ class Ruleset:
         self.functions = dict(functions)
         self.compilation: Compilation | None = None  # kept by an editing session, for the tools that would redo it
         self._sources = sources
-        self._input_types = {each.name: index for index, each in enumerate(program.types) if each.is_input}
+        self._takes_input = any(each.is_input for each in program.types)
         self._idle_runners: list[Runner] = []
 
     def extract(
@@ -149,7 +149,7 @@ class Ruleset:
         try:
             if not isinstance(document.text, str):
                 raise DocumentError(f"the text must be a str, not {type(document.text).__name__}")
-            given = checked_annotations(document, self._input_types)
+            given = supplied_annotations(document) if self._takes_input else []
             yield runner, (document.text, {**document.metadata, "id": document.id}, given)
         except DocumentError as error:
             raise type(error)(f"{document.label()}: {error}") from error.__cause__

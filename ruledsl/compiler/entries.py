@@ -12,7 +12,6 @@ from ruledsl.program.program import Entries, Gazetteer
 from ruledsl.shipped import SHIPPED
 from ruledsl.text.folding import collapse, join_key
 from ruledsl.text.inflection import other_forms
-from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.phrases import PhraseTrie
 
 _LONG = 1_000  # entries
@@ -28,10 +27,10 @@ class _Builder:
         self.features: dict[bytes, int] = base.features.copy() if base else {self._pack({}): 0}  # with their numbers
         self.ends = [0]  # of each listing's entries
 
-    def add(self, listing: Listing, case: int, list_id: int, lexicon: Lexicon) -> None:
+    def add(self, listing: Listing, case: int, list_id: int) -> None:
         features, pack = self.features, self._pack
         numbers = [features.setdefault(pack(values), len(features)) if values else 0 for values in listing.features]
-        self.trie.add_texts(listing.texts, numbers, case, list_id, lexicon)
+        self.trie.add_texts(listing.texts, numbers, case, list_id)
         self.ends.append(len(self.trie.entry_lists))
 
 
@@ -50,7 +49,7 @@ def _content(listing: Listing) -> object:
 
 def _build(lists: list[Gazetteer], listings: list[list[Listing]], memo: Memo | None) -> tuple[Entries, PhraseTrie]:
     base, kept = _long_listings(lists, listings, memo) if memo else (None, {})
-    builder, lexicon = _Builder(base), Lexicon()
+    builder = _Builder(base)
     trie = builder.trie
     texts: dict[int, str] = {}
     for list_id, options in enumerate(lists):
@@ -61,11 +60,9 @@ def _build(lists: list[Gazetteer], listings: list[list[Listing]], memo: Memo | N
             if base and (number := kept.get((list_id, place))) is not None:
                 trie.take(base.trie, base.ends[number], base.ends[number + 1], list_id)
             else:
-                builder.add(each, options.case, list_id, lexicon)
-    del lexicon  # as large as the trie
-    inflected = trie.symbols_in([options.is_lemma for options in lists])
-    forms = {trie.names[symbol]: forms_of(trie.names[symbol]) for symbol in inflected}
-    return Entries(trie.names, trie.to_columns(), list(builder.features), texts, forms), trie
+                builder.add(each, options.case, list_id)
+    forms = {key: forms_of(key) for key in trie.keys_in([options.is_lemma for options in lists]).values()}
+    return Entries(trie.to_columns(), list(builder.features), texts, forms), trie
 
 
 def _is_settled(listing: Listing) -> bool:
@@ -81,9 +78,9 @@ def _long_listings(
     parts = [(listings[list_id][place], lists[list_id].case) for list_id, place in long]
 
     def build() -> _Builder:
-        builder, lexicon = _Builder(), Lexicon()
+        builder = _Builder()
         for listing, case in parts:
-            builder.add(listing, case, 0, lexicon)
+            builder.add(listing, case, 0)
         return builder
 
     base = recalled(memo, "long listings", [(_content(listing), case) for listing, case in parts], build)

@@ -37,6 +37,6 @@ class DocumentView(NamedTuple):
 def view_of(document: Document) -> DocumentView:
     """A task."""
     try:
-        return DocumentView(document, list(supplied_annotations(document)))
+        return DocumentView(document, supplied_annotations(document))
     except DocumentError as error:
         raise DocumentError(f"{document.label()}: {error}") from None

@@ -68,6 +68,7 @@ class Document:
         self.entities = Entities()
         self.discourse: object = None  # what the stages of the latest `coref` statement share
         self.facts: list[Fact] = []
+        self.may_repeat: set[int] = set()  # the relations of which `facts` may hold one twice
         self.templates: list[Template] = []
         self.unfit_values: i64 = 0
         self.observer: Observer | None = None
@@ -158,7 +159,10 @@ class Document:
         self.templates = [t for t in self.templates if t.merged_into is None and not t.is_dropped]
         return sorted(self.templates, key=Template.start)
 
-    def add_fact(self, relation: i64, values: list[object], origin: Origin) -> None:
+    def add_fact(self, relation: i64, values: list[object], origin: Origin, is_distinct: bool = False) -> None:
+        """With `is_distinct`, the caller knows that no earlier fact is the same."""
+        if not is_distinct:
+            self.may_repeat.add(relation)
         self.budget.count_fact(origin.name)
         self.facts.append(Fact(relation, values, origin))
 

@@ -40,7 +40,7 @@ class EntrySet:
         if not self.texts:
             return
         ways = [(each.is_lemma, each.is_unaccented, each.most_edits) for each in gazetteers]
-        present = {ways[self.trie.entry_lists[entry]] for entry in self.texts}
+        present = {ways[self.trie.list_of(entry)] for entry in self.texts}
         self.loose_lists = [
             LooseList(self.trie, [way == each for way in ways], forms if each[0] else {}, each[1], each[2])
             for each in sorted(present)
@@ -55,7 +55,7 @@ class EntrySet:
             for each in self.loose_lists if tokens.count else []:
                 each.find(tokens, 0, 1, loose)
             entries += [int(hit.entry) for hit in loose if hit.last == tokens.count]
-            lists = list({int(self.trie.entry_lists[entry]): None for entry in entries})
+            lists = list({int(self.trie.list_of(entry)): None for entry in entries})
             if len(self._holders) > _MOST_TEXTS:
                 self._holders = {}
             if len(text) <= _LONGEST_TEXT:
@@ -63,7 +63,7 @@ class EntrySet:
         return lists
 
     def features_of(self, entry: i64, distance: i64) -> dict[str, object]:
-        number = self.trie.entry_features[entry]
+        number = self.trie.features_of(entry)
         features = self.features.get(number)
         if features is None:
             features = self.features[number] = _unpacked(self._packed_features[number])
@@ -100,7 +100,7 @@ class Found:
                 hit = loose[taken]
                 if not is_past_end and _extent(hit.first, hit.last) > _extent(exact.firsts[index], exact.lasts[index]):
                     break
-                hits.add(hit.first, hit.last, hit.entry, self.trie.entry_lists[hit.entry])
+                hits.add(hit.first, hit.last, hit.entry, self.trie.list_of(hit.entry))
                 distances = append(distances, hit.cost // EDIT)
                 taken += 1
             if not is_past_end:
@@ -115,7 +115,7 @@ def settle(founds: list[Found], gazetteers: list[Gazetteer]) -> None:
     for found in founds:
         for hit in found.loose:
             by_list = ranks.setdefault(_extent(hit.first, hit.last), {})
-            list_id = found.trie.entry_lists[hit.entry]
+            list_id = found.trie.list_of(hit.entry)
             by_list[list_id] = min(_rank(hit), by_list.get(list_id, _rank(hit)))
     if not ranks:
         return
@@ -131,7 +131,7 @@ def settle(founds: list[Found], gazetteers: list[Gazetteer]) -> None:
 
 def _is_unbeaten(hit: LooseHit, found: Found, ranks: dict[int, dict[int, int]], gazetteers: list[Gazetteer]) -> bool:
     by_list = ranks[_extent(hit.first, hit.last)]
-    if _rank(hit) > by_list[found.trie.entry_lists[hit.entry]]:
+    if _rank(hit) > by_list[found.trie.list_of(hit.entry)]:
         return False
     # Unnamed lists only keep literals in one sentence.
     return hit.cost < EDIT or not any(rank < EDIT and gazetteers[other].name for other, rank in by_list.items())

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
+from librt.vecs import vec
+
 from ruledsl import results
 from ruledsl.engine.document import Document
 from ruledsl.engine.entities import Entity
@@ -24,7 +26,7 @@ class Reporter:
         self._document = document
         self._spellings: dict[object, Span] = {}
         self._keys: dict[Span, object] = {}  # derived facts hold the same few spans many times
-        self._texts: dict[object, object] = {}  # of the first spellings, by key
+        self._texts: dict[Span, object] = {}  # how each of those is shown
 
     def result(self, document_id: str | int) -> Result:
         document = self._document
@@ -69,17 +71,22 @@ class Reporter:
         """Once `result` has settled their spellings."""
         document = self._document
         relations = document.program.relations
+        names = [None if each.is_hidden and not with_hidden else each.name for each in relations]
+        # A link or a merge can make two facts the same that were not.
+        is_settled = not document.entities.mentions and not document.program.templates
+        may_repeat = vec[bool]([not is_settled or number in document.may_repeat for number in range(len(names))])
         facts: list[results.Fact] = []
         seen: set[object] = set()
         for fact in document.facts:
-            if relations[fact.relation].is_hidden and not with_hidden:
+            name = names[fact.relation]
+            if name is None:
                 continue
-            keys = [self._key(value) for value in fact.values]
-            signature = (fact.relation, *keys)
-            if signature not in seen:
-                seen.add(signature)
-                shown = [self._shown(value) for value in fact.values]
-                facts.append(results.Fact(relations[fact.relation].name, shown))
+            if may_repeat[fact.relation]:
+                known = len(seen)
+                seen.add((fact.relation, *[self._key(value) for value in fact.values]))
+                if len(seen) == known:
+                    continue
+            facts.append(results.Fact(name, [self._shown(value) for value in fact.values]))
         return facts
 
     def _drop_incomplete(self) -> int:
@@ -116,21 +123,24 @@ class Reporter:
         groups += [values for template in self.template_ids for values in template.slots]
         for values in groups:
             for value in values:
-                if isinstance(value, Span) and value not in self._keys:
+                if type(value) is Span and value not in self._keys:
                     key = self._keys[value] = document.key(value)
                     is_first = key not in self._spellings or value.start < self._spellings[key].start
                     if is_first and document.entities.mention_at(value) is None:
                         self._spellings[key] = value
-        self._texts = {key: document.plain(span) for key, span in self._spellings.items()}
+        first_texts = {key: document.plain(span) for key, span in self._spellings.items()}
+        for span, key in self._keys.items():
+            self._texts[span] = document.plain(span) if document.entities.mention_at(span) else first_texts[key]
 
     def _key(self, value: object) -> object:
         return self._keys[value] if isinstance(value, Span) else self._document.key(value)
 
     def _shown(self, value: object) -> Any:
+        text = self._texts.get(value) if type(value) is Span else None
+        if text is not None:
+            return text
         if isinstance(value, Template):
             return self.template_ids.get(value.survivor(), self._type_of(value).name)
-        if isinstance(value, Span) and self._document.entities.mention_at(value) is None:
-            return self._texts[self._keys[value]]
         return self._document.plain(value)
 
     def _slots(self, template: Template, enclosing: list[int]) -> dict[str, Fill | list[Fill]]:

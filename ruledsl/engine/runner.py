@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Final, final
+from typing import Any, Final, final
 
 from ruledsl.collector import collector_paused
 from ruledsl.engine.budget import Budget, exceeded
@@ -12,6 +12,7 @@ from ruledsl.engine.document import Document, Types
 from ruledsl.engine.entries import EntrySet
 from ruledsl.engine.evaluator import Evaluator
 from ruledsl.engine.infer.fixpoint import InferRunner
+from ruledsl.engine.inputs import Inputs
 from ruledsl.engine.layout import LayoutRunner
 from ruledsl.engine.lists import Lists
 from ruledsl.engine.match.phase import PhaseRunner
@@ -21,7 +22,6 @@ from ruledsl.engine.report import Reporter
 from ruledsl.engine.stage import StageRunner
 from ruledsl.engine.tags import Tags
 from ruledsl.engine.templates.merge import MergeRunner
-from ruledsl.engine.values import INPUT_ORIGIN, Span
 from ruledsl.limits import Limits
 from ruledsl.program.clauses import Infer
 from ruledsl.program.layout import Layout
@@ -40,9 +40,6 @@ _WORDS_A_STAGE: Final = 1_000  # but the more stages, the more it costs to learn
 _MOST_STAGES: Final = 30
 _CHARACTERS_A_WORD: Final = 15
 _MOST_CACHED: Final = 2_000_000  # machine words
-
-# An annotation that the caller supplies: type, start, end, features.
-Given = tuple[int, int, int, dict[str, object]]
 
 
 @final
@@ -68,6 +65,7 @@ class Runner:
         self._entries.is_fixed = [each.is_fixed for each in program.gazetteers]
         self._operations = Operations()
         self._types = Types(program)
+        self._inputs = Inputs(program)
         self._most_words = _MOST_WORDS + _WORDS_A_STAGE * min(len(program.stages), _MOST_STAGES)
         self._limits = limits
         self._functions = functions
@@ -101,7 +99,7 @@ class Runner:
             rank: each for rank, each in runners if isinstance(each, PhaseRunner) and each.phase is stages.get(rank)
         }
 
-    def extract(self, document_id: str | int, text: str, metadata: Mapping[str, object], given: list[Given]) -> Result:
+    def extract(self, document_id: str | int, text: str, metadata: Mapping[str, object], given: list[Any]) -> Result:
         with collector_paused():
             # The document is freed before the collector can look through it.
             return self._finish(self.open(text, metadata, given), document_id)
@@ -115,7 +113,7 @@ class Runner:
         evaluator.document.entities.break_cycles()
         return result
 
-    def open(self, text: str, metadata: Mapping[str, object], given: list[Given]) -> Evaluator:
+    def open(self, text: str, metadata: Mapping[str, object], given: list[Any]) -> Evaluator:
         """The document as the first stage finds it."""
         most = self._limits.document_characters
         if len(text) > most:
@@ -130,7 +128,7 @@ class Runner:
             self.program, self._types, text, metadata, tokens, sentences, lists, budget, self._tags, self._own_tags
         )
         if given:
-            _add_input(given, document)
+            self._inputs.add(given, document)
         return Evaluator(document, self._functions, self._operations)
 
     def is_overgrown(self) -> bool:
@@ -156,18 +154,3 @@ def _ranks(program: Program) -> list[int]:
 
 def _declarations(program: Program) -> object:
     return program.types, program.gazetteers, program.templates, program.relations, program.functions
-
-
-def _add_input(given: list[Given], document: Document) -> None:
-    """What is supplied as a `Token` is no annotation: it gives its features to the tokens that it touches."""
-    annotations: list[Span] = []
-    for type_id, start, end, features in given:
-        span = document.covering(start, end, type_id, features, INPUT_ORIGIN)
-        if span is None:
-            continue
-        if document.types.names[type_id] != "Token":
-            annotations.append(span)
-            continue
-        for token in range(span.first, span.last):
-            document.token_features.setdefault(token, span.features)
-    document.add_annotations(annotations, set())

@@ -111,4 +111,4 @@ class Solutions:
 
 
 def _row(scan: Scan, row: int) -> Row:
-    return Row(scan.rows.keys[row], scan.rows.values[row], row < scan.rows.background)
+    return Row(scan.rows.keys_of(row), scan.rows.values[row], row < scan.rows.background)

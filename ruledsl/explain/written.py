@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from copy import copy
 from functools import cached_property
 from textwrap import dedent
@@ -14,7 +15,6 @@ from ruledsl.compiler.driver import Compilation, attempt_ruleset
 from ruledsl.compiler.relations import ground_fact
 from ruledsl.compiler.sources import SourceStore
 from ruledsl.diagnostics import Location
-from ruledsl.engine.sets import lower_bound
 from ruledsl.errors import LoadError
 from ruledsl.explain.data import SourceLines
 from ruledsl.program.clauses import Clause
@@ -72,8 +72,8 @@ class Written:
         return self._entries[list_id]
 
     def entry(self, number: int) -> SourceLines:
-        lists = self._trie.entry_lists
-        return self.entries_of(lists[number])[number - lower_bound(lists, 0, len(lists), lists[number])]
+        lists = memoryview(self._trie.entry_lists)
+        return self.entries_of(lists[number])[number - bisect_left(lists, lists[number])]
 
 
 def _compiled_again(rules: Ruleset) -> Compilation:

@@ -25,7 +25,7 @@ def observed_program(results: Iterable[Result], table: str | None) -> Program:
     return Program(
         types=[],
         gazetteers=[],
-        entries=Entries([], [], [], {}, {}),
+        entries=Entries([], [], {}, {}),
         sentence_words={},
         relations=[Relation(name, arity, []) for name, arity in arities.items()],
         templates=[TemplateType(name, list(seen.values())) for name, seen in slots.items()],

@@ -44,7 +44,6 @@ class Gazetteer(Node, frozen=True):
 class Entries(Node, frozen=True):
     """The entries of all lists, as `PhraseTrie` stores them."""
 
-    names: list[str]
     columns: list[bytes]
     features: list[bytes]  # each a MessagePack map, which takes a fifth of the memory of a dict
     texts: dict[int, str]  # the entries of loose lists, as written

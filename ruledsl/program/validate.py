@@ -36,7 +36,7 @@ def validated_trie(program: Program, name: str, limits: Limits) -> PhraseTrie:
         raise damaged(name, f"in {part}, {fault}") from None
     entries = program.entries
     try:
-        return PhraseTrie.from_columns(entries.names, entries.columns, len(program.gazetteers), len(entries.features))
+        return PhraseTrie.from_columns(entries.columns, len(program.gazetteers), len(entries.features))
     except (ValueError, IndexError) as error:
         raise damaged(name, f"its lists do not hold together ({error})") from None
 

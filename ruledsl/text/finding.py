@@ -25,8 +25,8 @@ class EntryFinder:
         self._singles = vec[i32]()  # the entries of one token, each with its list
 
     def find(self, tokens: Tokens) -> Hits:
-        hits, trie = Hits(tokens.count if self._trie.names else 0), self._trie
-        if not trie.names:
+        hits, trie = Hits(tokens.count if self._trie.symbols.count else 0), self._trie
+        if not trie.symbols.count:
             return hits
         self._learn_words(tokens)
         words, known, singles = tokens.words, self._words, self._singles
@@ -36,7 +36,7 @@ class EntryFinder:
                 hits.add(first, first + 1, i64(singles[single]), i64(singles[single + 1]))
             node, last = i64(known[row + 1]), first + 1
             while node != ABSENT and last < tokens.count and i64(known[4 * words[last]]) != ABSENT:
-                node = trie.children.get(node, i64(known[4 * words[last]]))
+                node = trie.child(node, i64(known[4 * words[last]]))
                 last += 1
                 if node != ABSENT:
                     trie.collect(node, tokens, first, last, hits)
@@ -51,7 +51,7 @@ class EntryFinder:
             row = 4 * tokens.words[token]
             if self._words[row] == _UNSEEN:
                 symbol = self._trie.symbol_of(tokens.key(token))
-                node = ABSENT if symbol == ABSENT else self._trie.children.get(ROOT, symbol)
+                node = ABSENT if symbol == ABSENT else self._trie.child(ROOT, symbol)
                 self._words[row] = i32(symbol)
                 self._words[row + 1] = i32(node if node != ABSENT and self._trie.has_children(node) else ABSENT)
                 self._words[row + 2] = i32(len(self._singles))
@@ -66,15 +66,15 @@ class EntryFinder:
 def find_few(trie: PhraseTrie, tokens: Tokens) -> Hits:
     """For a small trie that serves one text, and so is not worth an `EntryFinder`."""
     is_marked = vec[bool]([False] * KEY_MARKS)
-    for name in trie.names:
-        is_marked[key_mark(name)] = True
+    for symbol in range(trie.symbols.count):
+        is_marked[key_mark(trie.symbols.word(symbol))] = True
     hits, words, marks = Hits(), tokens.words, tokens.lexicon.key_marks
     for first in range(tokens.count):
         node: i64 = ROOT
         last = first
         while node != ABSENT and last < tokens.count and is_marked[marks[words[last]]]:
             symbol = trie.symbol_of(tokens.key(last))
-            node = ABSENT if symbol == ABSENT else trie.children.get(node, symbol)
+            node = ABSENT if symbol == ABSENT else trie.child(node, symbol)
             last += 1
             if node != ABSENT:
                 trie.collect(node, tokens, first, last, hits)

@@ -32,7 +32,7 @@ _EMPTY: Final = -1
 # Differs between processes, so that no text can be prepared to collide.
 _SEED: Final[i64] = hash("ruledsl") & 0xFFFFFFFF
 _SPREAD: Final[i64] = (hash("lexicon") & 0x1FFFFFFF) | 0x20000001
-_MOST_PACKED: Final = 8
+MOST_PACKED: Final = 8
 
 
 @final
@@ -53,19 +53,23 @@ class Lexicon:
         """A short ASCII word is its own signature, so most lookups read one place in memory."""
         signature: i64 = 0
         bits: i64 = 0
-        if end - start <= _MOST_PACKED:
+        if end - start <= MOST_PACKED:
             for offset in range(start, end):
                 code: i64 = ord(text[offset])
                 signature, bits = (signature << 7) | (code & 127), bits | code
-        is_exact = signature != 0 and bits < 128
-        if is_exact:
-            signature = signature * 16 + end - start
-        else:
-            signature = _SEED
-            for offset in range(start, end):
-                signature = ((signature ^ ord(text[offset])) * 16777619) & 0xFFFFFFFF
-            signature *= 16
-        slots = self._slots
+        if signature != 0 and bits < 128:
+            return self.packed_word(signature, text, start, end)
+        signature = _SEED
+        for offset in range(start, end):
+            signature = ((signature ^ ord(text[offset])) * 16777619) & 0xFFFFFFFF
+        return self._signed_word(signature * 16, text, start, end)
+
+    def packed_word(self, packed: i64, text: str, start: i64, end: i64) -> i64:
+        """Of at most `MOST_PACKED` ASCII characters, which `packed` has as seven bits each."""
+        return self._signed_word(packed * 16 + end - start, text, start, end)
+
+    def _signed_word(self, signature: i64, text: str, start: i64, end: i64) -> i64:
+        slots, is_exact = self._slots, signature & 15 != 0
         slot = _slot_for(signature, len(slots))
         while slots[slot] != _EMPTY:
             if slots[slot] == signature and (is_exact or self._spells(slots[slot + 1], text, start, end)):
@@ -81,9 +85,12 @@ class Lexicon:
 
     def fits_case(self, word: i64, written: str, case: i64) -> bool:
         """Whether `word` matches a written token that has the same key."""
-        if case == ANY_CASE or self.spellings[word] == written:
-            return True
-        return case == AS_WRITTEN_OR_CAPITALS and self.shapes[word] & (UPPER_WORD | CAPITAL_LETTER) != 0
+        return self.suits_any_spelling(word, case) or self.spellings[word] == written
+
+    def suits_any_spelling(self, word: i64, case: i64) -> bool:
+        if case == AS_WRITTEN_OR_CAPITALS:
+            return self.shapes[word] & (UPPER_WORD | CAPITAL_LETTER) != 0
+        return case == ANY_CASE
 
     def case_of(self, word: i64, declared: i64) -> i64:
         """The comparison that `word` asks for when an author writes it: lower case matches any case."""

@@ -34,7 +34,7 @@ class LooseList:
         self._trie = trie
         self._lists = lists
         self._most_edits = most_edits
-        self._vocabulary = Vocabulary(trie.symbols_in(lists), trie.names, forms, is_unaccented, most_edits)
+        self._vocabulary = Vocabulary(trie.keys_in(lists), forms, is_unaccented, most_edits)
         self._by_word: dict[int, list[Variant]] = {}
         self._begins_none = vec[bool]()
         self._lexicon: Lexicon | None = None  # whose words those are
@@ -54,7 +54,7 @@ class LooseList:
                 node, last, cost = pending.pop()
                 entry = self._trie.last_entry_at(node) if cost else ABSENT
                 while entry != ABSENT:
-                    if self._lists[self._trie.entry_lists[entry]] and self._fits_case(entry, tokens, first, last):
+                    if self._lists[self._trie.list_of(entry)] and self._fits_case(entry, tokens, first, last):
                         hits.append(LooseHit(first, last, entry, cost))
                     entry = self._trie.entry_before(entry)
                 if last < tokens.count:
@@ -65,7 +65,7 @@ class LooseList:
         if variants is None:
             variants = self._by_word[tokens.words[token]] = self._vocabulary.variants(tokens.key(token))
         for variant in variants:
-            child = self._trie.children.get(node, variant.symbol)
+            child = self._trie.child(node, variant.symbol)
             total = combined(cost, variant.cost)
             if child != ABSENT and total // EDIT <= self._most_edits:
                 pending.append((child, token + 1, total))

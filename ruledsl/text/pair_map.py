@@ -8,6 +8,13 @@ from mypy_extensions import i32, i64
 ABSENT: Final = -1
 
 
+def absent_cells(count: i64) -> vec[i32]:
+    """A long list of them would take twice the vector's memory, and longer to read."""
+    if count < 256:
+        return vec[i32]([ABSENT] * count)
+    return vec[i32](memoryview(b"\xff\xff\xff\xff" * count).cast("i"))
+
+
 @final
 class PairMap:
     """Open addressing over (left, right, value) triples, each from 0 to 2**31 - 1."""
@@ -18,7 +25,7 @@ class PairMap:
             capacity *= 2
         self.size: i64 = 0
         self._mask: i64 = capacity - 1
-        self._cells = vec[i32]([ABSENT] * (3 * capacity))
+        self._cells = absent_cells(3 * capacity)
 
     def copy(self) -> "PairMap":
         other = PairMap()
@@ -63,7 +70,7 @@ class PairMap:
         old = self._cells
         self.size = 0
         self._mask = 2 * self._mask + 1
-        self._cells = vec[i32]([ABSENT] * (3 * (self._mask + 1)))
+        self._cells = absent_cells(3 * (self._mask + 1))
         for cell in range(i64(0), len(old), 3):
             if old[cell] != ABSENT:
                 self.put(i64(old[cell]), i64(old[cell + 1]), i64(old[cell + 2]))

@@ -14,10 +14,11 @@ from ruledsl.text.characters import (
     MARK,
     NEWLINE,
     SPACE,
+    SYMBOL,
     grapheme_end,
     kind_of,
 )
-from ruledsl.text.lexicon import Lexicon
+from ruledsl.text.lexicon import MOST_PACKED, Lexicon
 
 # What lies between two tokens.
 NO_GAP: Final = 0
@@ -62,23 +63,39 @@ def tokenize(text: str, lexicon: Lexicon) -> Tokens:
     start: i64 = 0
     while start < length:
         code: i64 = ord(text[start])
-        kind = kind_of(code)
-        end = start + 1
-        if kind == SPACE:
-            if gap == NO_GAP:
-                gap = SPACE_GAP
+        end, word = start + 1, i64(-1)
+        if _is_ascii_letter(code):  # most words are plain and short, and are read only once
+            packed = code
+            while end < length:
+                code = ord(text[end])
+                if not _is_ascii_letter(code) or end - start == MOST_PACKED:
+                    break
+                packed, end = packed << 7 | code, end + 1
+            if code == 32 or kind_of(code) >= SYMBOL:
+                word = lexicon.packed_word(packed, text, start, end)
+            else:
+                end = _word_end(text, end)
+                word = lexicon.word_at(text, start, end)
+        elif (kind := kind_of(code)) == SPACE:
+            gap = max(gap, i64(SPACE_GAP))
         elif kind == NEWLINE:
             if code != 13 or end == length or ord(text[end]) != 10:  # CR LF is one break
                 gap = PARAGRAPH_GAP if gap >= LINE_GAP or code == 0x2029 else LINE_GAP
         elif kind != INVISIBLE:
             end = _word_end(text, end) if kind == LETTER else _other_end(text, start, kind)
-            words = append(words, lexicon.word_at(text, start, end))
-            starts = append(starts, start)
-            ends = append(ends, end)
-            gaps = append(gaps, gap)
+            word = lexicon.word_at(text, start, end)
+        if word >= 0:
+            words, gaps = append(words, word), append(gaps, gap)
+            starts, ends = append(starts, start), append(ends, end)
             gap = NO_GAP
+            if end < length and ord(text[end]) == 32:
+                gap, end = SPACE_GAP, end + 1
         start = end
     return Tokens(lexicon, words, starts, ends, append(gaps, PARAGRAPH_GAP))
+
+
+def _is_ascii_letter(code: i64) -> bool:
+    return 97 <= code | 32 <= 122
 
 
 def _word_end(text: str, end: i64) -> i64:

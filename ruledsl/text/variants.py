@@ -31,7 +31,7 @@ class Vocabulary:
     """The words of one list, as symbols of its trie. `forms` holds their other forms, if it matches those."""
 
     def __init__(
-        self, symbols: list[int], names: list[str], forms: dict[str, list[str]], is_unaccented: bool, most_edits: i64
+        self, names: dict[int, str], forms: dict[str, list[str]], is_unaccented: bool, most_edits: i64
     ) -> None:
         self._names = names
         self._is_unaccented = is_unaccented
@@ -39,7 +39,7 @@ class Vocabulary:
         self._symbols = vec[i64]()  # by form
         self._last_forms: dict[str, int] = {}  # by the spelling that is compared
         self._earlier_forms = vec[i64]()  # by form: the one before it with that spelling
-        for symbol in symbols:
+        for symbol in names:
             self._add(names[symbol], symbol)
             for form in forms.get(names[symbol], []):
                 self._add(form, symbol)

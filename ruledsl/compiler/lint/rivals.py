@@ -71,7 +71,7 @@ class Rivals:
         symbol = self._trie.symbol_of(token.key) if token.key is not None and self._list_tests else ABSENT
         if symbol != ABSENT:
             for group, parent, before in (*front.entering, *[(group, ROOT, ()) for group in front.groups]):
-                if (node := self._trie.children.get(parent, symbol)) != ABSENT:
+                if (node := self._trie.child(parent, symbol)) != ABSENT:
                     entering.append(_Entering(group, node, (*before, token)))
                     groups += self.following([group], self._lists_holding(entering[-1]), rule)
         return self.joined(Front(frozenset(), frozenset(entering), self._carried(front)), groups)

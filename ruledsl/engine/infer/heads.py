@@ -106,7 +106,10 @@ class Conclude(Step):
                     if isinstance(term, Variable):
                         sources.setdefault(term.index, []).append((index, column))
         tested = variables_of(*[goal.condition for goal in origin.clause.goals if isinstance(goal, Check)])
-        self._joined = [(shared, places) for shared, places in sources.items() if len(places) > 1 or shared in tested]
+        self._joined: list[list[tuple[int, int]]] = [[] for _ in origin.clause.variables]  # by variable
+        for shared, places in sources.items():
+            self._joined[shared] = places if len(places) > 1 or shared in tested else []
+        self._keys: list[object] = [None] * len(self._arguments)
 
     def run(self, bindings: Bindings) -> bool:
         evaluator = bindings.evaluator
@@ -133,31 +136,34 @@ class Conclude(Step):
         document = evaluator.document
         if self._variables is not None:
             bindings.spend(2)
-            keys = tuple([bindings.value_key(variable) for variable in self._variables])
-            if keys in rows.known:
+            keys = self._keys
+            for column, variable in enumerate(self._variables):
+                keys[column] = bindings.value_key(variable)
+            if not rows.claim(keys):
                 return
-            known = self._with_evidence(bindings)
-            values = [known[variable] for variable in self._variables]
+            values = keys.copy()
+            for column, variable in enumerate(self._variables):
+                values[column] = self._value_of(variable, bindings)
         else:
             bindings.spend(self._steps)
             known = self._with_evidence(bindings)
             values = [evaluator.to_store(argument, known) for argument in self._arguments]
-            keys = tuple([document.key(value) for value in values])
-            if None in values or keys in rows.known:
+            keys = [document.key(value) for value in values]
+            if None in values or not rows.claim(keys):
                 return
-        rows.add(keys, values)
-        document.add_fact(self._relation, values, self._origin)
+        rows.add_claimed(keys, values)
+        document.add_fact(self._relation, values, self._origin, is_distinct=True)
 
     def _with_evidence(self, bindings: Bindings) -> list[object]:
+        return [self._value_of(variable, bindings) for variable in range(len(bindings.values))]
+
+    def _value_of(self, variable: int, bindings: Bindings) -> object:
         """A variable that several goals share takes its evidence from the first, as written, that has any."""
-        values = bindings.values.copy() if self._joined else bindings.values
-        for variable, places in self._joined:
-            for goal, column in places:
-                value = self._matched(goal)[column]
-                if evidence_of(value) is not None:
-                    values[variable] = value
-                    break
-        return values
+        for goal, column in self._joined[variable]:
+            value = self._matched(goal)[column]
+            if evidence_of(value) is not None:
+                return value
+        return bindings.values[variable]
 
     def _matched(self, goal: int) -> list[object]:
         scan = self.scans[goal]

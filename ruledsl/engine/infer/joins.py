@@ -111,12 +111,12 @@ class Scan(Step):
 
     def _try(self, row: i64, bindings: Bindings) -> bool:
         bindings.spend(1)
-        keys, values = self.rows.keys[row], self.rows.values[row]
+        keys, start, values = self.rows.keys, row * self.rows.width, self.rows.values[row]
         for index in range(i64(0), len(self._outputs), 2):
             source, target = self._outputs[index], self._outputs[index + 1]
-            bindings.keys[target], bindings.values[target] = keys[source], values[source]
+            bindings.keys[target], bindings.values[target] = keys[start + source], values[source]
         for column, variable, key in self._checks:
-            if keys[column] != (key if variable < 0 else bindings.keys[variable]):
+            if keys[start + column] != (key if variable < 0 else bindings.keys[variable]):
                 return False
         self.row = row
         return self._then.run(bindings)

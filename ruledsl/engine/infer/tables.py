@@ -36,8 +36,8 @@ class Tables:
         if table.kind == "relation":
             self._relations[table.source] = rows
             for fact in self._program.relations[table.source].background:
-                rows.add(tuple([scalar_key(value) for value in fact]), [*fact])
-            rows.old = rows.new = rows.background = len(rows.keys)
+                rows.add([scalar_key(value) for value in fact], [*fact])
+            rows.end_background()
         elif table.kind == "type":
             self._by_type.setdefault(table.source, []).append((rows, list(table.columns)))
         else:
@@ -50,14 +50,14 @@ class Tables:
         for fact in document.facts:
             relation = self._relations[fact.relation]
             if relation is not None:
-                relation.add(tuple([document.key(value) for value in fact.values]), fact.values)
+                relation.add([document.key(value) for value in fact.values], fact.values)
         for type_id, tables in self._by_type.items():
             for span in document.positions_of(type_id).spans:
                 for rows, features in tables:
                     # The first column is the annotation itself; the second, the value that it stands for.
                     values = [span, *[evaluator.stored_attribute(span, feature) for feature in features]]
                     if None not in values:
-                        rows.add((span, *[document.key(value) for value in values]), [span, *values])
+                        rows.add([span, *[document.key(value) for value in values]], [span, *values])
         for template in templates:
             self.add_template(evaluator, template)
 
@@ -66,7 +66,7 @@ class Tables:
         for rows, slots in self._by_template.get(template.type_id, []):
             for values in product([template], *[held_values(template.slots[slot]) for slot in slots]):
                 document.budget.spend(_STEPS_A_ROW, evaluator.culprit)
-                rows.add(tuple([document.key(value) for value in values]), list(values))
+                rows.add([document.key(value) for value in values], list(values))
 
     def start_round(self) -> list[Rows]:
         """The tables that grew in the round that has just ended."""

@@ -155,7 +155,7 @@ class SourceTests:
         document = tester.evaluator.document
         if not self._reads_only_listed or found is not document.lists.found[0]:
             return self.classify(entry_span(document, found, hit), tester)
-        number = found.trie.entry_features[found.hits.entries[hit]]
+        number = found.trie.features_of(found.hits.entries[hit])
         passed = self._by_listed.get(number, 0)
         if passed == ABSENT:
             passed = self.classify(entry_span(document, found, hit), tester)

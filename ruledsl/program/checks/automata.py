@@ -39,6 +39,7 @@ def check_automaton(automaton: Automaton, tests: list[Test], checker: Checker) -
     lowest, looks = list(range(len(kinds))), [0] * len(kinds)  # `looks`: the deepest that it leads to
     unclosed: list[tuple[int, ...]] = [()] * len(kinds)
     repeats: list[int] = []
+    fitting = {kind: {n for n, it in enumerate(tests) if type(it) in types} for kind, types in _TESTS_BY_KIND.items()}
     for node in range(1, len(kinds)):
         kind, argument, then = kinds[node], arguments[node], successors[node]
         if then >= node:
@@ -46,14 +47,18 @@ def check_automaton(automaton: Automaton, tests: list[Test], checker: Checker) -
         unclosed[node] = captures = unclosed[then]
         if kind != TOKEN and kind != EDGE:
             lowest[node], looks[node] = lowest[then], looks[then]
-        if kind in _TESTS_BY_KIND:
-            if argument >= len(tests) or not isinstance(tests[argument], _TESTS_BY_KIND[kind]):
+        if kind in fitting:
+            if argument not in fitting[kind]:
                 raise FaultError("a node has no test of its kind")
         elif kind == SPLIT and argument >= node:
             repeats.append(node)
         elif kind == SPLIT:
-            need(unclosed[argument] == captures, _UNBALANCED)
-            lowest[node], looks[node] = min(lowest[then], lowest[argument]), max(looks[then], looks[argument])
+            if unclosed[argument] != captures:  # `need`, `min` and `max` would double the time of this loop
+                raise FaultError(_UNBALANCED)
+            if lowest[argument] < lowest[then]:
+                lowest[node] = lowest[argument]
+            if looks[argument] > looks[then]:
+                looks[node] = looks[argument]
         elif kind == CLOSE:
             checker.check_depth(len(captures) // 2)
             unclosed[node] = (*captures, argument)
