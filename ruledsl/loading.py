@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from ruledsl.collector import collector_paused
 from ruledsl.errors import CompileError, LoadError, cause_of
 from ruledsl.limits import Limits, as_limits
 from ruledsl.program import rulec
@@ -135,8 +136,10 @@ def as_ruleset(
 def _open(data: bytes | memoryview, name: str, functions: Functions | None, limits: Limits) -> Ruleset:
     sections = rulec.split(data, name)
     if sections.program_format == rulec.PROGRAM_FORMAT:
-        program = rulec.decode_program(sections.program, name)
-        return Ruleset(program, validated_trie(program, name, limits), sections.sources, functions or {}, limits, [])
+        with collector_paused():
+            program = rulec.decode_program(sections.program, name)
+            trie = validated_trie(program, name, limits)
+        return Ruleset(program, trie, sections.sources, functions or {}, limits, [])
     sources = rulec.unpack_sources(sections.sources, name, limits.source_bytes)
     try:
         recompiled = compile_sources(sources.main, None, sources.files, None, sources.own_limits())

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeAlias
 
+from ruledsl.collector import collector_paused
 from ruledsl.documents import Document, InputAnnotation, as_document, supplied_annotations
 from ruledsl.engine.runner import Runner
 from ruledsl.errors import DocumentError, UsageError
@@ -145,7 +146,8 @@ class Ruleset:
         try:
             runner = self._idle_runners.pop()
         except IndexError:
-            runner = Runner(self.program, self.trie, self.limits, self.functions)
+            with collector_paused():
+                runner = Runner(self.program, self.trie, self.limits, self.functions)
         try:
             if not isinstance(document.text, str):
                 raise DocumentError(f"the text must be a str, not {type(document.text).__name__}")
