@@ -38,9 +38,11 @@ def test_turned_pages(turn, rotation, tmp_path):
 def test_pages_keep_their_numbers_and_a_scanned_one_is_named(tmp_path):
     [document], errors, [warning] = read(tmp_path, "a.pdf", pdf_of([column("One."), [], IMAGE, column("Four.")]))
     pages = [
-        (document.text[start:end], features) for kind, start, end, features in document.annotations if kind == "Page"
+        (document.text[start:end], features["number"])
+        for kind, start, end, features in document.annotations
+        if kind == "Page"
     ]
-    assert (pages, errors) == ([("One.", {"number": 1}), ("Four.", {"number": 4})], [])
+    assert (pages, errors) == ([("One.", 1), ("Four.", 4)], [])
     assert "no text on page 3;" in warning
 
 

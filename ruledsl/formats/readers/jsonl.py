@@ -15,6 +15,7 @@ from ruledsl.errors import DocumentError
 from ruledsl.formats.decoding import NotTextError
 from ruledsl.formats.readers.fields import TEXT_NAMES, plain
 from ruledsl.formats.readers.layout import Numbered, documents_of_objects, sampled
+from ruledsl.formats.readers.ocr_records import boxes_key
 from ruledsl.formats.readers.source import HEAD_BYTES, Source, as_characters
 
 _NOT_LINES = re.compile(r'\s*(?:\[\s*(?:[{"]|\]?\s*$)|\{(?:[^\n]*,)?[ \t\r]*\n\s*"|\{[^\n]*[\[{][ \t\r]*\n\s)')
@@ -27,7 +28,31 @@ _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 def read_json(source: Source) -> Iterator[Document | DocumentError]:
     has_lines = not _NOT_LINES.match(as_characters(source.stream.peek(HEAD_BYTES)))
     records = _lines(source) if has_lines else _values(source)
-    return documents_of_objects(_unwrapped(records, source), source)
+    first, records = sampled(records, 1)
+    if not any(_has_boxes(record, source) for _, record in first):
+        records = _unwrapped(records, source)
+    return documents_of_objects(_with_boxes_read(records, source), source)
+
+
+def _has_boxes(record: object, source: Source) -> bool:
+    return isinstance(record, dict) and not source.options.text_columns and boxes_key(record) is not None
+
+
+def _with_boxes_read(records: Iterator[Numbered], source: Source) -> Iterator[Numbered]:
+    """A record of OCR boxes becomes one of text and annotations."""
+    for number, record in records:
+        if isinstance(record, dict) and "text" not in record and _has_boxes(record, source):
+            from ruledsl.formats.readers.ocr import document_of_boxes
+
+            try:
+                document = document_of_boxes(record, f"{source.id}-{number}", f"{source.place}:{number}")
+            except DocumentError as error:
+                yield number, error
+                continue
+            own = {"id": record["id"]} if "id" in record else {}
+            yield number, {**own, **document.metadata, "text": document.text, "annotations": document.annotations}
+        else:
+            yield number, record
 
 
 def _lines(source: Source) -> Iterator[Numbered]:

@@ -44,6 +44,13 @@ def zone_annotations(zones: list[Mark]) -> list[tuple[str, int, int, Mapping[str
     return annotations
 
 
+def with_page_zones(objects: list[tuple[str, int, int, Any]], length: int) -> list[tuple[str, int, int, Any]]:
+    """The objects of a document's pages, after the zones of its body and of each page."""
+    pages = [each for each in objects if each[0] == "Page"]
+    zones = [("Zone", start, end, {"name": "page", "number": page["number"]}) for _, start, end, page in pages]
+    return [*zone_annotations([Mark("body", {}, 0, length)]), *zones, *objects]
+
+
 class ZonedText:
     def __init__(self) -> None:
         self.length = 0
