@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ruledsl.debugging.showing import as_json, spelled
@@ -14,6 +14,7 @@ from ruledsl.engine.observer import Observer
 from ruledsl.engine.values import Span
 from ruledsl.errors import DocumentError
 from ruledsl.program.expressions import Place
+from ruledsl.program.layout import OBJECT_TYPES
 from ruledsl.program.program import Expectation, Expected, TestCase
 from ruledsl.results import Annotation, Fact, Fill, Scalar, Template, fills_of
 from ruledsl.ruleset import Ruleset
@@ -64,8 +65,9 @@ def idle_expectations(rules: Ruleset) -> list[tuple[Expectation, str]]:
 
 def _run(rules: Ruleset, case: TestCase, observer: Observer | None) -> Verdict:
     try:
-        given = [annotation for each in case.given for annotation in _given(each, case.text)]
-        document = Document(str(case.metadata.get("id", "test")), case.text, case.metadata, given)
+        text, objects = _laid_out(rules, case)
+        given = [annotation for each in case.given for annotation in _given(each, text)]
+        document = Document(str(case.metadata.get("id", "test")), text, case.metadata, [*objects, *given])
         run = run_stages(rules, document, lambda _: observer)
     except DocumentError as error:
         return Verdict(case, [], str(error))
@@ -80,6 +82,16 @@ def _run(rules: Ruleset, case: TestCase, observer: Observer | None) -> Verdict:
             found = _listed(candidates) or [f"found no {expectation.expected.name} at all"]
             failures.append(Failure(expectation, [*found, *_hints(expectation.expected, run)]))
     return Verdict(case, failures)
+
+
+def _laid_out(rules: Ruleset, case: TestCase) -> tuple[str, Sequence[InputAnnotation]]:
+    """Rules that take the objects of a page get them, unless the test gives its own."""
+    taken = {each.name for each in rules.program.types if each.is_input} - {each.name for each in case.given}
+    if not taken.issuperset(OBJECT_TYPES):
+        return case.text, []
+    from ruledsl.layout.grouping.fixed_width import typed_tree
+
+    return typed_tree(case.text)
 
 
 def _given(given: Expected, text: str) -> list[InputAnnotation]:
