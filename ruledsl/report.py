@@ -30,7 +30,8 @@ class Report:
         from ruledsl.formats.writers.html.page import TAIL
 
         page = self._page()
-        return "".join([page.head(self.title), *(page.article(each, each.text) for each in self.results), TAIL])
+        articles = (page.article(each, each.text, each.layout) for each in self.results)
+        return "".join([page.head(self.title), *articles, TAIL])
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page, completely or not at all."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -63,11 +64,14 @@ class Result(msgspec.Struct, omit_defaults=True, dict=True):
     dropped_templates: int = 0  # those that lacked a required slot
     unfit_values: int = 0  # those that a `number`, `one of` or template slot could not take
 
-    # The document's text, or None in a result that was read from JSON. Being no field, it is not written or compared.
+    # The document's text, or None in a result that was read from JSON, and the annotations that came with it, among
+    # which a report finds its pages. Being no fields, they are not written or compared.
     if TYPE_CHECKING:
         text: str | None = None
+        layout: Iterable[Any] = ()
     else:
         text = None
+        layout = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The same data as a line of `--format jsonl`."""
@@ -98,7 +102,7 @@ class Result(msgspec.Struct, omit_defaults=True, dict=True):
 
     def __copy__(self) -> Result:
         twin = msgspec.structs.replace(self)
-        twin.text = self.text
+        twin.__dict__.update(self.__dict__)
         return twin
 
 

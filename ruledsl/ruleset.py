@@ -138,6 +138,8 @@ class Ruleset:
         with self.running(document) as (runner, arguments):
             result = runner.extract(document.id, *arguments)
         result.text = document.text
+        if document.annotations and "pages" in document.metadata:
+            result.layout = document.annotations
         return result
 
     @contextmanager

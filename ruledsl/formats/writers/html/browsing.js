@@ -141,7 +141,8 @@ function setUpLegend() {
       hiddenTypes.delete(name);
     } else if (!hiddenTypes.delete(name)) hiddenTypes.add(name);
     for (const each of buttons) each.setAttribute("aria-pressed", !hiddenTypes.has(each.dataset.class));
-    const plain = (each) => `main .text mark.${each} { background: none; box-shadow: none; padding: 0; &::after { content: none; } }`;
+    const plain = (each) => `main .text mark.${each} { background: none; box-shadow: none; padding: 0; &::after { content: none; } }
+      main .field.${each} { display: none; }`;
     sheet.replaceSync([...hiddenTypes].map(plain).join("\n"));
   };
   for (const button of buttons) {

@@ -21,7 +21,7 @@ def framed(page: Page, title: str, results: Sequence[Result]) -> str:
     pieces = [page.head(title)]
     size = 0
     for number, result in enumerate(results):
-        pieces.append(page.article(result, result.text))
+        pieces.append(page.article(result, result.text, result.layout))
         size += len(pieces[-1])
         if size > _MOST_CHARACTERS:
             left = counted(len(results) - number, "document")

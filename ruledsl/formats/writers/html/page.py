@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from string import Template
 
+from ruledsl.documents import Document, InputAnnotation
 from ruledsl.formats.writers.html.findings import Findings, all_fills, note
 from ruledsl.formats.writers.html.highlights import Drawing, highlights_of
 from ruledsl.formats.writers.html.markup import escaped
+from ruledsl.formats.writers.html.sheets import sheets_of
 from ruledsl.results import Result
 from ruledsl.wording import counted
 
@@ -40,22 +42,26 @@ class Page:
             legend=legend,
         )
 
-    def article(self, result: Result, text: str | None) -> str:
+    def article(self, result: Result, text: str | None, layout: Iterable[InputAnnotation]) -> str:
         chains = {(start, end): n for n, entity in enumerate(result.entities) for start, end in entity.mentions}
         fills = (fill for template in result.templates for fill in all_fills(template.slots))
         evidence: dict[tuple[int, int], str] = {}
         for fill in sorted(fills, key=lambda each: not each.type):  # where a span is both, it counts as a value
             if fill.start is not None and fill.end is not None:
                 evidence[fill.start, fill.end] = "template" if fill.type else "value"
-        drawing = Drawing(text or "", highlights_of(result.annotations, chains, evidence, self._classes))
+        highlights = highlights_of(result.annotations, chains, evidence, self._classes)
+        drawing = Drawing(text or "", highlights)
         shown = drawing.html if text else note("This result has no text." if text is None else "The text is empty.")
+        reading = f'<div class="text" tabindex="0">{shown}</div>'
+        if layout and (sheets := sheets_of(Document(result.id, text or "", {}, layout), highlights, self._classes)):
+            reading = f'<div class="paged">{sheets}<details open><summary>Text</summary>{reading}</details></div>'
         found = {"annotation": len(result.annotations), "fact": len(result.facts), "template": len(result.templates)}
         found["chain"] = sum(len(entity.mentions) > 1 for entity in result.entities)
         summary = " · ".join(counted(count, noun) for noun, count in found.items() if count) or "nothing found"
         return (
             f'<article data-templates="{len(result.templates)}">'
             f"<header><h2>{escaped(result.id)}</h2><span>{summary}</span></header>"
-            f'<div class="panes"><div class="text" tabindex="0">{shown}</div>'
+            f'<div class="panes">{reading}'
             f"{Findings(result, text or '', self._classes).html(drawing.undrawn)}</div></article>\n"
         )
 

@@ -87,15 +87,18 @@ function selectInFindings(link) {
   const article = link.closest("article");
   const { at, chain, template } = link.dataset;
   if (template) return reveal(light(article, `.template[data-id="${CSS.escape(template)}"]`, "lit")[0]);
-  const marks = at ? light(article, `[data-at="${at}"]`, "lit").filter((each) => each.matches("mark")) : [];
+  const linked = at ? light(article, `[data-at="${at}"]`, "lit") : [];
+  const marks = linked.filter((each) => each.matches("mark"));
+  const box = linked.find((each) => each.matches(".field"));
   const number = chain ?? marks[0]?.dataset.chain;
   const mentions = number ? light(article, `:is(mark, li)[data-chain="${number}"]`, "chained") : [];
-  reveal(at ? (marks[0] ?? selectUndrawn(article, at)) : mentions[0]);
+  reveal(at ? (box ?? marks[0] ?? selectUndrawn(article, at)) : mentions[0]);
 }
 
 function select(target) {
   clearSelection();
   if (target.closest("mark")) selectInText(target);
+  else if (target.closest(".field")) light(target.closest("article"), `[data-at="${target.closest(".field").dataset.at}"]`, "lit");
   else if (target.matches(".findings a")) selectInFindings(target);
 }
 

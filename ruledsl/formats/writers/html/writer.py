@@ -16,7 +16,7 @@ class HtmlWriter(Writer):
         return self._page.head().encode()
 
     def render(self, document: Document, result: Result) -> bytes:
-        return self._page.article(result, document.text).encode()
+        return self._page.article(result, document.text, document.annotations or result.layout).encode()
 
     def tail(self) -> bytes:
         return TAIL.encode()
