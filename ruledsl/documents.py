@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import msgspec
 
 from ruledsl.errors import DocumentError
+from ruledsl.program.layout import RUN
 from ruledsl.results import Annotation
 
 InputAnnotation: TypeAlias = (
@@ -22,6 +23,11 @@ class Document(msgspec.Struct):
     metadata: Mapping[str, object] = {}
     annotations: Iterable[InputAnnotation] = ()
     place: str = ""  # the file, and the line if it holds several documents
+
+    def has_pages(self) -> bool:
+        """Whether a reader found its layout, in which case the last of its annotations is the last run."""
+        last = self.annotations[-1] if isinstance(self.annotations, list) and self.annotations else None
+        return isinstance(last, tuple) and last[0] == RUN
 
     def label(self) -> str:
         return f"{self.place} (document {self.id})" if self.place else f"document {self.id}"

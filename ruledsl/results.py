@@ -64,8 +64,8 @@ class Result(msgspec.Struct, omit_defaults=True, dict=True):
     dropped_templates: int = 0  # those that lacked a required slot
     unfit_values: int = 0  # those that a `number`, `one of` or template slot could not take
 
-    # The document's text, or None in a result that was read from JSON, and the annotations that came with it, among
-    # which a report finds its pages. Being no fields, they are not written or compared.
+    # The document's text, or None in a result that was read from JSON, and the objects of its pages if it has any.
+    # Being no fields, they are not written or compared.
     if TYPE_CHECKING:
         text: str | None = None
         layout: Iterable[Any] = ()

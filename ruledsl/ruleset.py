@@ -138,7 +138,7 @@ class Ruleset:
         with self.running(document) as (runner, arguments):
             result = runner.extract(document.id, *arguments)
         result.text = document.text
-        if document.annotations and "pages" in document.metadata:
+        if document.annotations and document.has_pages():
             result.layout = document.annotations
         return result
 
