@@ -75,6 +75,7 @@ class Labelled(msgspec.Struct):
     is_partial: bool = False  # its audit is unfinished, so what it neither labels nor rejects may be right or wrong
     rejected: Labelled | None = None  # the results that an audit found wrong
     pending: Labelled | None = None  # those that it has not judged
+    list_fields: frozenset[str] | None = None  # in gold of a file and its fields, those that are written as lists
 
     def as_document(self) -> Document:
         """What the rules are run on. It holds none of the labels."""

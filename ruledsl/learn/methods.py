@@ -32,6 +32,8 @@ METHODS = {
     "coref": "ruledsl.learn.coref.learner",
     "wrap-up": "ruledsl.learn.discourse.wrap_up",
     "kehler": "ruledsl.learn.discourse.kehler",
+    "layout": "ruledsl.learn.layout.learner",
+    "layout-basic": "ruledsl.learn.layout.basic",
 }
 
 
@@ -83,6 +85,8 @@ def usual_spelling(name: str) -> str:
 
 
 def usual_method(gold: Sequence[Labelled]) -> str:
+    if all(each.list_fields is not None for each in gold):
+        return "layout"
     has_links = any(each.chains or each.pairs for each in gold)
     return "coref" if has_links and not any(each.spans or each.templates for each in gold) else "best"
 

@@ -20,7 +20,7 @@ from ruledsl.learn.methods import usual_spelling
 
 @click.command("learn")
 @click.argument("train", nargs=-1, required=True, metavar="TRAIN...")
-@click.option("--method", metavar="NAME", help=f"One of {', '.join(METHODS)}. [default: best; for chains, coref]")
+@click.option("--method", metavar="NAME", help=f"One of {', '.join(METHODS)}. [default: by the gold]")
 @click.option("--resolver", metavar="ranker|soon|ng-cardie", help="For `coref`. [default: ranker]")
 @click.option("--with", "rules", metavar="RULES", help="Build on this ruleset. [default for `coref`: std.coref]")
 @click.option("-o", "--output", metavar="FILE", help="A .rules file, or a .json file for the model alone.")

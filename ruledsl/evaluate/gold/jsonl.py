@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,10 +12,12 @@ import msgspec
 from ruledsl.documents import Supplied
 from ruledsl.errors import DocumentError
 from ruledsl.evaluate.gold.chains import in_order
+from ruledsl.evaluate.gold.fields import has_fields, read_fields
 from ruledsl.evaluate.gold.file import GoldFile, LabelError
 from ruledsl.evaluate.gold.muc4 import TEMPLATE_TYPE
 from ruledsl.evaluate.gold.offsets import check_extent, check_on_words
 from ruledsl.evaluate.labels import Chain, Labelled, LabelledFill, LabelledSpan, LabelledTemplate, Value
+from ruledsl.limits import Limits
 from ruledsl.program.forms import slot_name
 from ruledsl.results import Result, Scalar
 
@@ -93,6 +96,15 @@ def read_jsonl(file: GoldFile) -> Iterator[Labelled]:
             record = msgspec.json.decode(line, type=dict[str, Any])
         except (ValueError, RecursionError) as error:
             raise file.fault(number, f"expected one {_SHAPE} a line, and not an array or indented: {error}") from None
+        if has_fields(record):
+            source, folder = file.source, os.path.dirname(file.path)
+            read = read_fields(record, f"{source.id}-{number}", file.place(number), folder, source.limits, source.warn)
+            has_labels = True
+            if isinstance(read, DocumentError):
+                source.warn(f"{read}; it is left out")
+            else:
+                yield read
+            continue
         document, keys = read_record(record, f"{file.source.id}-{number}", file.place(number)), list(record)
         has_labels = has_labels or (document.spans, document.templates, document.chains) != (None, None, None)
         yield document
@@ -106,6 +118,10 @@ def read_jsonl(file: GoldFile) -> Iterator[Labelled]:
 
 def read_record(record: Mapping[str, Any], default_id: str, place: str = "") -> Labelled:
     """What one line holds."""
+    if has_fields(record):
+        if isinstance(read := read_fields(record, default_id, place, "", Limits(), lambda _: None), DocumentError):
+            raise read
+        return read
     try:
         document = _gtt(dict(record)) if "doctext" in record else _document(dict(record), default_id)
     except (LabelError, msgspec.ValidationError, RecursionError) as error:

@@ -1,0 +1,1 @@
+"""Learns where fields are on the page."""
