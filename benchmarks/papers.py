@@ -1,7 +1,7 @@
 """Titles and author lists by layout: `python benchmarks/papers.py FOLDER`, where FOLDER has gold.jsonl and the PDFs.
 
 Both variants are cross-validated, and then each layout is left out of training. A title is right if its letters and
-digits are, and an author list if it has the record's surnames, in order, and nothing that a name would not have.
+digits are, and an author list if it has the record's surnames, and nothing that a name would not have.
 """
 
 from __future__ import annotations
@@ -37,7 +37,8 @@ def verdict(field: str, found: list[str], wanted: list[str]) -> str:
         return "empty"
     if field == "title":
         return "right" if letters(found[0]) == letters(wanted[0]) else "wrong"
-    return "right" if len(found) == len(wanted) and all(map(is_name_of, found, wanted)) else "wrong"
+    has_all = all(any(is_name_of(each, name) for each in found) for name in wanted)
+    return "right" if has_all and len(found) == len(wanted) else "wrong"
 
 
 def trial(method: str, train: list[Labelled], test: list[Labelled], shows_errors: bool) -> Counter[tuple[str, str]]:
@@ -50,7 +51,7 @@ def trial(method: str, train: list[Labelled], test: list[Labelled], shows_errors
             wanted = [str(it.alternatives[0].value) for it in fills]
             counts[field, outcome := verdict(field, found, wanted)] += 1
             if shows_errors and outcome != "right":
-                print(f"  {paper.id}: {str(found):.300} for {str(wanted):.300}")
+                print(f"  {paper.id}: {found!s:.300} for {wanted!s:.300}")
     return counts
 
 

@@ -41,6 +41,7 @@ class Walk:
             line.shares_row(latest),
             not self.skipped,
             line.block != self._passed.block,
+            any(it.is_mark for it in line.words[:1]),
             round(bounded(max(line.top - self._passed.bottom, 0) / first.height), 1),
             opening,
             shape_of_words(line.words)[:12],
@@ -89,6 +90,8 @@ class Followers:
         goes_on = seen.has_style and seen.is_adjacent and not seen.starts_block and not seen.is_beside
         is_next_item = self._is_list and seen.has_style and (seen.is_aligned or seen.is_beside) and seen.gap < 2.5
         best: tuple[float, Role] = (0.72 if goes_on else 0.66, "value") if goes_on or is_next_item else (0.55, "after")
+        if seen.is_marked and not seen.is_beside:  # a footnote, or an affiliation
+            best = 0.55, "after"
         for other in self._known:
             if (like := _likeness(seen, other)) > best[0]:
                 best = like, other.role
@@ -102,6 +105,7 @@ def _likeness(one: Follower, other: Follower) -> float:
         + 0.10 * (one.is_beside == other.is_beside)
         + 0.06 * (one.is_adjacent == other.is_adjacent)
         + 0.08 * (one.starts_block == other.starts_block)
+        - 0.15 * (one.is_marked != other.is_marked)
         + 0.14 * exp(-1.5 * abs(one.gap - other.gap))
         + 0.12 * (one.opening == other.opening)
         + 0.12 * normalized_similarity(one.shape, other.shape)

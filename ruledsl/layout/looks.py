@@ -7,7 +7,7 @@ from math import exp
 
 from rapidfuzz.distance.Indel import normalized_similarity
 
-from ruledsl.layout.sheet import Line, Word, are_alike, bounded
+from ruledsl.layout.sheet import Line, Word, bounded
 from ruledsl.program.layout_model import Look, Style
 
 _LABEL_WORDS = 4
@@ -49,7 +49,7 @@ def look_of(line: Line, first: int, last: int) -> Look:
         round(bounded(line.height), 3),
         style,
         line.rank,
-        sum(are_alike(style, it.style) for it in higher),
+        sum(it.has_style(style) for it in higher if it.shares_width(line) or it.shares_row(line)),
         " ".join(label[-_LABEL_WORDS:])[-_TEXT:],
         _row_opening(line.above),
         _row_opening(line.below),

@@ -14,6 +14,7 @@ from ruledsl.program.layout_model import LayoutExample, LayoutField, LayoutModel
 
 SAME_LAYOUT = 0.55  # the similarity from which two documents are taken to have one layout
 _UNRELATED = 0.2  # the similarity of any two pages
+_STRIKING = 0.72  # the likeness from which a place speaks for itself
 _NEAREST = 3  # examples of a template whose similarity is averaged
 
 
@@ -59,10 +60,10 @@ class Mapper:
         guesses = []
         for field in self.fields:
             # A layout's examples may fall into several templates, not all of which have the field.
-            for place, (similarity, template) in enumerate(templates):
+            for similarity, template in templates:
                 numbers = [it for it in self.templates[template] if it != without]
                 numbers = [it for it in numbers if field.type in self.examples[it].samples]
-                if numbers and (place == 0 or similarity >= SAME_LAYOUT):
+                if numbers:
                     guesses += self._mapped(field, sheet, numbers, template, similarity)
                     break
         return guesses
@@ -83,6 +84,9 @@ class Mapper:
         if (found := self._profiles[key].find(sheet)) is None:
             return []
         familiarity = min(max((similarity - _UNRELATED) / (SAME_LAYOUT - _UNRELATED), 0.05), 1)
+        if similarity > _UNRELATED and self.examples[numbers[found.sample]].samples[field.type].look.style.font:
+            # One long field can crowd out the rest of a page, while its own font and place still prove the layout.
+            familiarity = max(familiarity, min((found.likeness - _STRIKING) / 0.15, 0.8))
         confidence = round(found.likeness * familiarity, 2)
         reason = (
             f"confidence {confidence:g}, as the page is {similarity:.0%} like template {template + 1} "

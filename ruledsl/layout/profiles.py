@@ -17,14 +17,23 @@ from typing import NamedTuple
 from ruledsl.layout.boundaries import Side, best_cut, boundary_at
 from ruledsl.layout.followers import Followers
 from ruledsl.layout.items import Extent, Piece, items_of
-from ruledsl.layout.looks import WEIGHTS, agreements, look_of, main_style, misalignment, text_likeness, weighted
+from ruledsl.layout.looks import (
+    WEIGHTS,
+    agreements,
+    look_of,
+    main_style,
+    misalignment,
+    style_likeness,
+    text_likeness,
+    weighted,
+)
 from ruledsl.layout.sheet import Line, Sheet
 from ruledsl.program.layout_model import LayoutField, Look, Sample
 
 _SHORTLIST = 8
 _NEAREST = 3  # samples whose likeness to a place is averaged
 _MOST_LABELLED_PAGES = 8
-_LABEL = list(WEIGHTS).index("label")
+_LABEL, _STYLE, _SHAPE = map(list(WEIGHTS).index, ("label", "style", "shape"))
 _USUAL_AGREEMENT = 0.7  # assumed of one more pair of samples, so that a few cannot rule a clue out
 
 
@@ -48,9 +57,14 @@ class Profile:
         wraps, breaks = sum(it.wraps for it in samples), sum(it.breaks for it in samples)
         self._wraps = None if wraps == breaks else wraps > breaks
         self._has_item_a_line = any(it.items > 1 for it in samples) and not any(it.shared_lines for it in samples)
+        self._is_closed = self._ends.is_inside and any(it.shared_lines and not it.wraps for it in samples)
         steadiness = _steadiness(looks)
         self._weights = [weight * steady**2 for weight, steady in zip(WEIGHTS.values(), steadiness, strict=True)]
         self._is_labelled = steadiness[_LABEL] >= _USUAL_AGREEMENT and all(it.label for it in looks)
+        self._is_styled = steadiness[_STYLE] >= _USUAL_AGREEMENT and all(it.style.font for it in looks)
+        self._is_first = not self._is_labelled and all(it.nth == 0 and it.style.font for it in looks)
+        if field.is_list:
+            self._weights[_SHAPE] /= 3  # a line may have one item or many
         if not self._labels:
             self._weights[_LABEL] /= 3  # most lines have none
 
@@ -97,6 +111,10 @@ class Profile:
         likeness = fmean(nlargest(_NEAREST, likes)) * (0.5 + 0.5 * fit)
         if self._is_labelled:
             likeness *= 0.4 + 0.6 * max(text_likeness(look.label, it.label) for it in self._looks) ** 2
+        elif self._is_styled:
+            likeness *= 0.3 + 0.7 * max(style_likeness(look.style, it) for it in self._styles)
+        if self._is_first and look.nth:
+            likeness *= 0.75
         return likeness, likes.index(max(likes)), (line, first, last)
 
     def _extent(self, piece: Piece) -> Extent:
@@ -118,7 +136,7 @@ class Profile:
     def _items(self, piece: Piece) -> list[Extent]:
         line, first, last = piece
         style = main_style(line.words[first:last])
-        pieces = [piece if self._has_item_a_line or self._ends.is_inside else (line, first, len(line.words))]
+        pieces = [piece if self._has_item_a_line or self._is_closed else (line, first, len(line.words))]
         if self._has_item_a_line or _reaches_edge(line, pieces[0][2]):
             for each in self._followers.lines_after(line, style):
                 cut = best_cut(each, self._starts, self._ends, self._shapes) if self._has_item_a_line else None

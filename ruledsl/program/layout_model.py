@@ -93,6 +93,7 @@ class Follower(Part, frozen=True):
     is_beside: bool  # in the row of the value's latest line
     is_adjacent: bool  # no other line is between that one and this
     starts_block: bool
+    is_marked: bool  # it begins with a footnote's mark
     gap: Length  # from the line above, in heights of the first line
     opening: Text
     shape: Text

@@ -123,7 +123,8 @@ class Finder:
             if any(figures == sorted([each, day, month]) for each in (year, year % 100)):
                 yield Printed(*it.span(), 1)
             elif any(figures == sorted([each, day]) for each in (year, year % 100)):
-                if (read := parse_date(it[0])) in (None, date[0]):  # None: a month in another language
+                read = parse_date(it[0])
+                if read in (None, date[0]):  # None: a month in another language
                     yield Printed(*it.span(), 1 if read else 0.9)
 
     def _with_signs(self, place: Printed, value: str) -> Printed:

@@ -109,7 +109,7 @@ class Learner:
         count = sum(place is not None for _, place in given)
         missing = [(it.name, value) for it, place in given for value in (place.missing if place else it.values[name])]
         is_printed = count > 0 and count >= _SELDOM * len(given)
-        warnings = [f'`{name}`: "{str(value):.60}" is not printed in {file}' for file, value in missing[:_MOST_NAMED]]
+        warnings = [f'`{name}`: "{value!s:.60}" is not printed in {file}' for file, value in missing[:_MOST_NAMED]]
         if len(missing) > _MOST_NAMED:
             warnings.append(f"`{name}`: nor are {len(missing) - _MOST_NAMED:,} more of its values")
         if not is_printed:

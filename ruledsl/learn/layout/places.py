@@ -45,7 +45,7 @@ def places_of(name: str, values: Sequence[Scalar], sheet: Sheet, finder: Finder)
 
 
 def agreed_places(options: Sequence[Sequence[Place]], neighbours: Sequence[Sequence[int]]) -> list[Place | None]:
-    """For each example, the place most like those of its neighbours: first like any of theirs, then like their choice."""
+    """For each example, the place most like its neighbours': first like any of theirs, then like their choice."""
     rivals = options
     for _ in range(2):
         rivals = [
