@@ -132,6 +132,13 @@ def test_encodings_and_line_endings_are_kept(cli, encoding, ending):
     assert Path("a.rules").read_bytes() == TIDY.replace("\n", ending).encode(encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-be", "utf-32-be"])
+def test_the_byte_order_is_kept(cli, encoding):
+    Path("a.rules").write_text("\ufeff" + MESSY, encoding, newline="\n")
+    assert cli("fmt", "a.rules").exit_code == 0
+    assert Path("a.rules").read_bytes() == ("\ufeff" + TIDY).encode(encoding)
+
+
 def test_the_default_is_the_files_that_the_project_uses(cli):
     assert cli("fmt").exit_code == 2
     Path("ruledsl.toml").write_text('rules = "main.rules"')

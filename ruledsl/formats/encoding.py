@@ -1,13 +1,17 @@
-"""Turns text into UTF-8. Half a surrogate pair has no encoding, and becomes U+FFFD, which moves no offset."""
+"""Text to bytes. In UTF-8, half a surrogate pair has no encoding, and becomes U+FFFD, which moves no offset."""
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
+from ruledsl.formats.decoding import encoding_of
+
+_BIG_ENDIAN = {codecs.BOM_UTF16_BE: "utf-16-be", codecs.BOM_UTF32_BE: "utf-32-be"}  # Python writes its own order
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _JSON = msgspec.json.Encoder(enc_hook=str)  # metadata may be of any type
 
@@ -32,6 +36,13 @@ def encoded(encode: Callable[[Any], bytes], value: object) -> bytes:
 
 def utf8(text: str) -> bytes:
     return encoded(str.encode, text)
+
+
+def encoded_like(earlier: bytes, text: str) -> bytes:
+    """For rewriting a file: in its encoding and byte order. Raises `UnicodeEncodeError` if that lacks a character."""
+    if encoding := _BIG_ENDIAN.get(earlier[:2]) or _BIG_ENDIAN.get(earlier[:4]):
+        return ("\ufeff" + text).encode(encoding)
+    return text.encode("utf-8" if earlier.isascii() and b"\0" not in earlier else encoding_of(earlier))
 
 
 def json_bytes(value: object) -> bytes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import hashlib
 import os
 import posixpath
@@ -18,6 +17,7 @@ from rapidfuzz.distance import Levenshtein
 from ruledsl.errors import UsageError, cause_of
 from ruledsl.formats.atomic import atomic_output
 from ruledsl.formats.decoding import NotTextError, decode, encoding_of, with_plain_newlines
+from ruledsl.formats.encoding import encoded_like
 from ruledsl.formats.workbooks import EXTENSIONS, split_sheet
 from ruledsl.session import Session
 from ruledsl.shipped import SHIPPED
@@ -26,7 +26,6 @@ from ruledsl.workbench.fence import Fence, is_shipped
 
 MOST_FILE_BYTES = 20_000_000
 _EDITED = (".rules", ".txt", ".csv", ".tsv")
-_BIG_ENDIAN = {codecs.BOM_UTF16_BE: "utf-16-be", codecs.BOM_UTF32_BE: "utf-32-be"}  # Python writes its own order
 
 
 class File(msgspec.Struct):
@@ -142,16 +141,11 @@ def _version(data: bytes) -> str:
 
 def _encoded(name: str, text: str, earlier: bytes) -> bytes:
     """In the encoding of the earlier file, and with its line ends."""
-    text = _with_line_ends(text, decode(earlier))
-    encoding = _BIG_ENDIAN.get(earlier[:2]) or _BIG_ENDIAN.get(earlier[:4])
-    if encoding:
-        return ("\ufeff" + text).encode(encoding)
-    encoding = "utf-8" if earlier.isascii() and b"\0" not in earlier else encoding_of(earlier)
     try:
-        return text.encode(encoding)
+        return encoded_like(earlier, _with_line_ends(text, decode(earlier)))
     except UnicodeEncodeError as error:
         raise UsageError(
-            f"{name} was not saved: its encoding, {encoding}, has no `{error.object[error.start]}`. "
+            f"{name} was not saved: its encoding, {encoding_of(earlier)}, has no `{error.object[error.start]}`. "
             "Remove that, or convert the file to UTF-8"
         ) from None
 

@@ -13,7 +13,8 @@ from ruledsl.cli.terminal import CANNOT_RUN, FAULT, say, show_diagnostics
 from ruledsl.diagnostics import Report, Source
 from ruledsl.errors import CompileError, UsageError, cause_of
 from ruledsl.formats.atomic import atomic_output
-from ruledsl.formats.decoding import NotTextError, decode, encoding_of, with_plain_newlines
+from ruledsl.formats.decoding import NotTextError, decode, with_plain_newlines
+from ruledsl.formats.encoding import encoded_like
 from ruledsl.wording import counted
 
 
@@ -66,10 +67,10 @@ def _format(path: str, check: bool, diff: bool) -> bool:
     elif check:
         click.echo(f"{name}\n" * (written != text), nl=False)
     elif path == "-":
-        click.echo(written.encode(encoding_of(data)), nl=False)
+        click.echo(encoded_like(data, written), nl=False)
     elif written != text:
         with atomic_output(Path(path)) as stream:
-            stream.write(written.encode(encoding_of(data)))
+            stream.write(encoded_like(data, written))
     return written != text
 
 
