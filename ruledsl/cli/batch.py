@@ -29,11 +29,12 @@ class _Task(msgspec.Struct):
     writer: Writer
     options: WriterOptions
     is_profiled: bool
+    is_resumable: bool = False
 
     def __call__(self, document: Document) -> tuple[Entry, Profile | None]:
         result, profile = profiled(self.rules, document) if self.is_profiled else (self.rules.process(document), None)
         entry = Entry(
-            checksum_of(document),
+            checksum_of(document) if self.is_resumable else 0,
             self.writer.render(document, result),
             len(result.annotations),
             len(result.facts),
@@ -71,6 +72,7 @@ class Batch:
         if is_device_or_pipe and not isinstance(self._writer, PackedWriter):
             write_file(self._writer, self._pieces(), output)
             return
+        self._task.is_resumable = True
         with open_journal(output) as journal:
             self._begin(journal, output, form, resumes)
             try:
