@@ -150,6 +150,7 @@ def find(text: str, regex: Regex) -> str | None:
 
 @builtin("first", "any", variadic=True, takes_absent=True)
 def first(*values: object) -> object:
+    """What it means. The engine does this itself, so as to stop working out arguments at the first that is there."""
     return next((value for value in values if value is not None), None)
 
 
