@@ -10,6 +10,7 @@ import msgspec
 from ruledsl.evaluate.gold import read_gold
 from ruledsl.evaluate.gold.treebank import Sentence, Word, by_document, open_treebank
 from ruledsl.evaluate.labels import Labelled, LabelledSpan
+from ruledsl.overlaps import without_overlaps
 
 TYPES = {"per": "Person", "org": "Organization", "loc": "Location", "pla": "Location"}  # by a label's first letters
 ROLES = {"lender", "borrower", "bank"}
@@ -24,14 +25,6 @@ def names_only(document: Labelled) -> Labelled:
     for span in document.spans:
         span.type = TYPES[span.type[:3].lower()]
     return document
-
-
-def outermost(spans: list[LabelledSpan]) -> list[LabelledSpan]:
-    kept: list[LabelledSpan] = []
-    for span in sorted(spans, key=lambda each: (each.start, -each.end)):
-        if not kept or span.start >= kept[-1].end:
-            kept.append(span)
-    return kept
 
 
 def part_of(documents: list[Labelled], is_kept_aside: bool) -> list[Labelled]:
@@ -69,7 +62,7 @@ def re3d(data: Path, is_kept_aside: bool) -> list[Labelled]:
             if CAPITALISED.fullmatch(name) and document.text[start:end] == name and not is_pronoun:
                 document.spans.append(LabelledSpan(record["type"], start, end))
     for each in documents.values():
-        each.spans = outermost(names_only(each).spans)
+        each.spans = without_overlaps(names_only(each).spans)
     return part_of(list(documents.values()), is_kept_aside)
 
 
@@ -106,7 +99,7 @@ def gum_document(sentences: list[Sentence]) -> Labelled:
                     spans.extend(name_in(words[first:], label))
         text += sentence.text + "\n\n"
     document = names_only(Labelled(sentences[0].settings["newdoc"], text, spans))
-    document.spans = outermost(document.spans)
+    document.spans = without_overlaps(document.spans)
     return document
 
 

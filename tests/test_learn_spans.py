@@ -71,18 +71,25 @@ def gold(tmp_path):
     return written
 
 
-def indexed(path, rules=None):
-    base = Base(rules, None, Limits())
+def fitted(method, path):
+    """The base, the index of the gold, and what is learned from it."""
+    base = Base(None, None, Limits())
     documents = labels_from(path, "the gold", None, Inventory(), base.limits, print)
-    learner = lp2.Learner(Task(base=base, resolver=None, seed=0, progress=print), documents)
+    learner = METHODS[method].Learner(Task(base=base, resolver=None, seed=0, progress=print), documents)
     scoring = Scoring(learner.rules, documents)
     passages = [learner.reader.read(Example(each, scoring.document_of(each))) for each in scoring.gold]
-    return base, Corpus(learner.reader, passages)
+    corpus = Corpus(learner.reader, passages)
+    return base, corpus, learner.learn_field(corpus, "guide")
+
+
+def compiled(base, corpus, parts):
+    rules = base.compile(Draft(corpus.names, parts, "").files(DRAFT, base.use()))
+    assert not rules.warnings
+    return rules
 
 
 def run(base, corpus, parts):
-    rules = base.compile(Draft(corpus.names, parts, "").files(DRAFT, base.use()))
-    assert not rules.warnings
+    rules = compiled(base, corpus, parts)
     return sorted(
         tuple(int(offset) + token for token in passage.extent_of(each.start, each.end))
         for offset, passage in zip(corpus.offsets, corpus.passages, strict=False)
@@ -133,25 +140,10 @@ def test_uses_a_list_whose_entries_have_several_tokens(method, gold, tmp_path):
     assert found(rules, f"{others[-1]} and {guides[0]}") == [guides[0]]
 
 
-@pytest.mark.parametrize(("method", "count"), [("lp2", 60), ("lp2", 12), ("rapier", 8)])
-def test_predicts_what_the_engine_does_also_in_other_documents(method, count, gold):
-    base, corpus = indexed(gold(jumbles(count, count)))
-    fitted = METHODS[method].fit(corpus, "guide", range(count // 2))
-    assert corpus.document_of(fitted.spans[-1][0]) >= count // 2
-    assert run(base, corpus, fitted.parts) == fitted.spans
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_other_documents_teach_nothing(method, gold):
-    _, corpus = indexed(gold(["by [Ana] now", "by [Eva] now", "to [7] x", "to [8] x"]))
-    assert [corpus.text_of(each) for each in METHODS[method].fit(corpus, "guide", [0, 1]).spans] == ["Ana", "Eva"]
-    assert METHODS[method].fit(corpus, "guide", []).parts == []
-
-
 @pytest.mark.parametrize("method", METHODS)
 def test_a_rules_figures_are_those_of_its_hits(method, gold):
-    base, corpus = indexed(gold(jumbles(6, 7)))
-    phase = next(each for each in METHODS[method].fit(corpus, "guide").parts if isinstance(each, LearnedPhase))
+    base, corpus, parts = fitted(method, gold(jumbles(6, 7)))
+    phase = next(each for each in parts if isinstance(each, LearnedPhase))
     labels = corpus.fields["guide"]
     for rule in phase.rules[::5]:
         place = re.search(r" on \w+|$", rule.actions)[0]
@@ -172,17 +164,18 @@ def test_a_contextual_rule_closes_what_no_tagging_rule_can(gold):
         return " ".join(word(chance) for _ in range(chance.randint(5, 8)))
 
     texts = [f"{words()}, with [{words()}], {words()}, {words()}, {words()}" for _ in range(40)]
-    base, corpus = indexed(gold(texts))
-    parts = lp2.fit(corpus, "guide", range(30)).parts
+    base, corpus, parts = fitted("lp2", gold(texts[:30]))
     assert any(rule.name.startswith("close") for rule in rules_by_phase(parts)["guide_contexts"])
-    assert run(base, corpus, parts) == corpus.fields["guide"]
+    rules = compiled(base, corpus, parts)
+    assert [found(rules, labelled(each)["text"]) for each in texts] == [
+        re.findall(r"\[(.*?)\]", each) for each in texts
+    ]
 
 
 def test_a_correction_rule_shifts_an_end_tag(gold):
     after = [first + second for first in "bcdfghjk" for second in "lmnrt"]
     texts = [f"at [7] {each} x" for each in after] + ["at [7 pm] x"] * 3
-    base, corpus = indexed(gold(texts))
-    parts = lp2.fit(corpus, "guide").parts
+    base, corpus, parts = fitted("lp2", gold(texts))
     assert any(rule.name.startswith("shift_end") for rule in rules_by_phase(parts)["guide_corrections"])
     assert run(base, corpus, parts) == corpus.fields["guide"]
 
@@ -190,7 +183,7 @@ def test_a_correction_rule_shifts_an_end_tag(gold):
 def test_rapier_compresses_fillers_of_any_length_into_a_list(gold):
     chance = random.Random(2)
     texts = [f"Route: [{' '.join(word(chance) for _ in range(1 + each % 6))}]\n{word(chance)}" for each in range(18)]
-    _, corpus = indexed(gold(texts))
-    [rule] = rules_by_phase(rapier.fit(corpus, "guide").parts)["guide_fillers"]
+    *_, parts = fitted("rapier", gold(texts))
+    [rule] = rules_by_phase(parts)["guide_fillers"]
     assert (rule.support, rule.hits) == (18, 18)
     assert re.search(r"{\d,\d+}", rule.pattern)

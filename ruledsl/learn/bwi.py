@@ -22,6 +22,7 @@ from ruledsl.learn.weighted.cues import token_pattern
 from ruledsl.learn.weighted.logistic import Reals, Term, rows_holding
 from ruledsl.learn.weighted.printing import judged_rule
 from ruledsl.learn.weighted.tables import Block, Index, Table, stretches
+from ruledsl.overlaps import leftmost_longest
 
 _ROUNDS = 100
 _LOOKAHEAD = 3
@@ -209,12 +210,7 @@ def _threshold(spans: list[Extent], products: Reals, labels: set[Extent]) -> tup
     """Of a ladder of thresholds, the lowest whose F1 on the training text is near the best; and what it extracts."""
     trials = []
     for threshold in _THRESHOLDS:
-        found: list[Extent] = []
-        for first, end in sorted(
-            (spans[n] for n in np.flatnonzero(products > threshold)), key=lambda it: (it[0], -it[1])
-        ):
-            if not found or first >= found[-1][1]:
-                found.append((first, end))
+        found = leftmost_longest(spans[n] for n in np.flatnonzero(products > threshold))
         trials.append((2 * len(labels.intersection(found)) / (len(found) + len(labels)), threshold, found))
     best = max(f1 for f1, _, _ in trials)
     return next((threshold, found) for f1, threshold, found in trials if f1 >= best - 0.005)

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from ruledsl.documents import Document
 from ruledsl.formats.encoding import utf8
 from ruledsl.formats.writers.base import Writer
+from ruledsl.overlaps import without_overlaps
 from ruledsl.program.program import Program
 from ruledsl.results import Annotation, Result
 from ruledsl.text.lexicon import Lexicon
@@ -47,14 +48,14 @@ class ConllWriter(Writer):
         return type(self), (self.program,)
 
     def left_out(self, result: Result) -> int:
-        return len(_named(result)) - len(_without_overlaps(_named(result)))
+        return len(_named(result)) - len(without_overlaps(_named(result)))
 
     def render(self, document: Document, result: Result) -> bytes:
         text = document.text
         lines, starts, ends, sentences = self._tokens(text)
         inside: set[int] = set()
         cut: dict[int, list[Annotation]] = {}  # the annotations that begin or end within each token
-        for span in _without_overlaps(_named(result)):
+        for span in without_overlaps(_named(result)):
             first, last = bisect_left(ends, span.start + 1), bisect_left(starts, span.end)
             inside.update(range(first + 1, last))
             for token in range(first, last):
@@ -97,12 +98,3 @@ def _cut_lines(text: str, start: int, end: int, spans: list[Annotation], is_cont
 def _named(result: Result) -> list[Annotation]:
     """A tag cannot mark a resolved pronoun or description, and whatever reads the file would take it for a name."""
     return [span for span in result.annotations if "anaphor" not in span.features]
-
-
-def _without_overlaps(annotations: list[Annotation]) -> list[Annotation]:
-    """As in a `longest` phase: from the left, the longest wins."""
-    chosen: list[Annotation] = []
-    for span in sorted(annotations, key=lambda each: (each.start, -each.end)):
-        if not chosen or span.start >= chosen[-1].end:
-            chosen.append(span)
-    return chosen

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from math import ceil
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from ruledsl.learn.conditions import bits_of, positions_of
 from ruledsl.learn.corpus import Corpus
 from ruledsl.learn.draft import LearnedPhase, LearnedRule, Part
 from ruledsl.learn.fields import FieldLearner
-from ruledsl.learn.fitted import Fitted, Lesson
+from ruledsl.learn.lesson import Lesson
 from ruledsl.learn.lp2.generalising import Sample, Standard
 from ruledsl.learn.lp2.pairing import Pairing
 from ruledsl.learn.lp2.windows import Terms, Window
@@ -29,15 +29,8 @@ class Learner(FieldLearner):
     title = "(LP)²"
 
     def learn_field(self, corpus: Corpus, field: str) -> list[Part]:
-        return fit(corpus, field, seed=self.task.seed).parts
-
-
-def fit(corpus: Corpus, field: str, documents: Iterable[int] | None = None, seed: int = 0) -> Fitted:
-    """Learns from the documents of these numbers, or all."""
-    lesson = Lesson(corpus, field, documents)
-    if not lesson.labels:
-        return Fitted([], [])
-    return _Cascade(lesson, field, seed).fitted(corpus.names.type(field))
+        lesson = Lesson(corpus, field)
+        return _Cascade(lesson, field, self.task.seed).parts(corpus.names.type(field)) if lesson.labels else []
 
 
 class _Tag:
@@ -51,7 +44,7 @@ class _Tag:
         self.awaited_type = lesson.corpus.names.fresh(camel(f"{field} may {self.name}"))
         self.possible = lesson.corpus.any.bits << is_end
         self.right = bits_of([each[is_end] for each in lesson.labels])
-        self.judged = lesson.points & ~bits_of([each[is_end] for each in lesson.optional]) | self.right
+        self.judged = lesson.corpus.everywhere & ~bits_of([each[is_end] for each in lesson.optional]) | self.right
         self.placed = self.sure = 0  # by the rules so far
 
 
@@ -63,14 +56,14 @@ class _Cascade:
         self.pairing = Pairing(self.corpus, lesson.labels, self.corpus.names.fresh(camel(f"{field} token")))
         self.begin, self.end = self.tags = _Tag(lesson, field, False), _Tag(lesson, field, True)
 
-    def fitted(self, type: str) -> Fitted:
+    def parts(self, type: str) -> list[Part]:
         begin, end, pairing = self.begin, self.end, self.pairing
         tagging = [rule for tag in self.tags for rule in self._tagging_rules(tag)]
         made = {tag: tag.type for tag in self.tags if tag.placed}
         partners = {tag: partner for tag, partner in ((begin, end), (end, begin)) if partner.sure}
         contextual = {tag: rules for tag in partners if (rules := list(self._contextual_rules(tag, partners[tag])))}
         if not (begin.placed and end.placed):
-            return Fitted([], [])
+            return []
         unpaired = [
             LearnedRule(
                 pairing.awaited_pattern(partners[tag].sure_type, made.get(tag), tag.is_end),
@@ -82,7 +75,7 @@ class _Cascade:
         correcting = [rule for tag in self.tags for rule in self._correction_rules(tag)]
         paired = LearnedRule(pairing.spans_pattern(begin.type, end.type), type, name="pair")
         hidden = [begin.type, end.type, *[it.sure_type for it in partners.values()]]
-        parts: list[Part] = [
+        return [
             f"hidden {', '.join([*hidden, *[tag.awaited_type for tag in contextual]])}",
             pairing.definition,
             self._phase("tags", tagging, "Tagging rules mark the first and last tokens."),
@@ -95,7 +88,6 @@ class _Cascade:
             self._phase("corrections", correcting, "Correction rules shift misplaced tags."),
             self._phase("spans", [paired], "Each begin tag pairs with the next end tag.", "longest", pairing.scope),
         ]
-        return Fitted(parts, pairing.spans(begin.placed, end.placed))
 
     def _tagging_rules(self, tag: _Tag) -> Iterator[LearnedRule]:
         windows = self._windows(tag, tag.possible & tag.judged, tag.right, _TAGGING)
@@ -120,15 +112,12 @@ class _Cascade:
 
     def _correction_rules(self, tag: _Tag) -> list[LearnedRule]:
         rules: list[LearnedRule] = []
-        removed = added = 0
         for shift in _SHIFTS:
             mendable = _shifted(tag.right, -shift) & ~tag.right
             for window, hits, _ in self._windows(tag, tag.placed & tag.judged, mendable, _CORRECTING, shift):
-                removed |= hits & tag.placed
-                added |= (moved := _shifted(hits & tag.placed, shift))
+                moved = _shifted(hits & tag.placed, shift)
                 pattern = window.source({tag.anchor: ("wrong", tag.type), tag.anchor + shift: (tag.capture, "")})
                 rules.append(self._rule(tag, f"shift_{tag.name}_{len(rules) + 1}", pattern, moved, "remove wrong, "))
-        tag.placed = tag.placed & ~removed | added
         return rules
 
     def _windows(

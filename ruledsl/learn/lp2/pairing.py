@@ -1,4 +1,4 @@
-"""Which begin and end tags belong together. Each question is answered twice: as a pattern, and for the corpus."""
+"""Which begin and end tags belong together. Awaited tags are found twice: by a pattern, and in the corpus."""
 
 from __future__ import annotations
 
@@ -59,14 +59,6 @@ class Pairing:
             return f"(followed by {partner}) {alone}{token}{more} it:{token}"
         alone = f" (not preceded by (followed by {tag}) {token}{some})" if tag else ""
         return f"it:{token} {token}{more} (preceded by {partner}){alone}"
-
-    def spans(self, begins: int, ends: int) -> list[Extent]:
-        present = positions_of(ends)
-        found: list[Extent] = []
-        for begin in positions_of(begins).tolist():
-            if (not found or begin >= found[-1][1]) and (end := _first_in(present, self.ends_for(begin))) is not None:
-                found.append((begin, end))
-        return found
 
     def spans_pattern(self, begin: str, end: str) -> str:
         inner = f"({self._token} (not preceded by {end})){{0,{self._longest - 1}}}"

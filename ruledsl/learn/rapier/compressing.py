@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ruledsl.learn.conditions import Extent, positions_of
 from ruledsl.learn.covering import cover
-from ruledsl.learn.fitted import Lesson
+from ruledsl.learn.lesson import Lesson
 from ruledsl.learn.rapier.generalising import EMPTY, Generaliser, Pattern
 from ruledsl.learn.rapier.judging import Judge, Rule
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ruledsl.learn.conditions import Condition, Element, Repeat, backward, bits_of, forward
-from ruledsl.learn.fitted import Lesson
+from ruledsl.learn.lesson import Lesson
 from ruledsl.learn.rapier.generalising import Pattern
 
 _KEPT_SETS = 4096  # of each kind, which bounds the memory
@@ -41,7 +41,7 @@ class Judge:
             by_length[last - first].append(first)
         self._labels = {length: bits_of(firsts) for length, firsts in by_length.items()}
         self._inner = bits_of([point for first, last in lesson.labels for point in range(first + 1, last)])
-        self._judged = lesson.points & ~bits_of([point for each in lesson.optional for point in range(*each)])
+        self._judged = self._everywhere & ~bits_of([point for each in lesson.optional for point in range(*each)])
         self._sides: dict[tuple[str, bool], int] = {}
         self._fillers: dict[str, list[tuple[int, int]]] = {}
         self._counts: dict[tuple[str, str, str], tuple[int, int, int]] = {}
