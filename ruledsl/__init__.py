@@ -13,7 +13,7 @@ from ruledsl.ruleset import Ruleset
 from ruledsl.version import IS_COMPILED, __version__
 
 if TYPE_CHECKING:
-    from ruledsl.evaluate.coreference.workbench import compare
+    from ruledsl.evaluate.coreference.comparing import compare
     from ruledsl.evaluate.forms.scoring import score_forms
     from ruledsl.evaluate.scoring import score
 
@@ -57,7 +57,7 @@ def __getattr__(name: str) -> object:
 
         return score_forms
     if name == "compare":
-        from ruledsl.evaluate.coreference.workbench import compare
+        from ruledsl.evaluate.coreference.comparing import compare
 
         return compare
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

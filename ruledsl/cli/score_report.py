@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import click
 
 from ruledsl.debugging.showing import on_one_line, shortened, table, visible
-from ruledsl.evaluate.coreference.workbench import Workbench
+from ruledsl.evaluate.coreference.comparing import ResolverComparison
 from ruledsl.evaluate.scores import CoreferenceScores, Counts, GapScores, Measures, Mistake, Scores, mean, total
 from ruledsl.wording import counted
 
@@ -44,11 +44,11 @@ def report(scores: Scores, examples: int | None) -> Iterator[str]:
     yield click.style(summary, dim=True)
 
 
-def workbench_report(workbench: Workbench) -> Iterator[str]:
+def comparison_report(comparison: ResolverComparison) -> Iterator[str]:
     """A table for chains, and one for judged pairs."""
     chains: list[_Row] = [(["Resolver", "Precision", "Success rate", "MUC", "B-cubed", "CEAF-e", "CoNLL"], "bold")]
     pairs: list[_Row] = [(["Resolver", "Precision", "Recall", "Masculine", "Feminine", "Bias", "GAP F1"], "bold")]
-    for name, scores in workbench.resolvers.items():
+    for name, scores in comparison.resolvers.items():
         if it := scores.coreference:
             figures = map(percentage, (it.muc.f1, it.b_cubed.f1, it.ceaf_e.f1, it.conll))
             chains.append(([*_cells(name, it.pronouns)[:3], *figures], ""))
@@ -59,7 +59,7 @@ def workbench_report(workbench: Workbench) -> Iterator[str]:
     for rows in (chains, pairs):
         yield from styled_table(rows) if len(rows) > 1 else ()
     remark = "; precision and success rate are those of third-person pronouns" * (len(chains) > 1)
-    yield click.style(counted(workbench.documents, "document") + remark, dim=True)
+    yield click.style(counted(comparison.documents, "document") + remark, dim=True)
 
 
 def _bias(scores: GapScores) -> str:

@@ -8,11 +8,11 @@ from ruledsl.cli.corpus import jobs_option
 from ruledsl.cli.input_options import with_input_options
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.score_options import conclude, documents_in, gold_options
-from ruledsl.cli.score_report import workbench_report
+from ruledsl.cli.score_report import comparison_report
 from ruledsl.cli.terminal import FAULT
 from ruledsl.debugging.showing import as_json, visible
 from ruledsl.errors import UsageError
-from ruledsl.evaluate.coreference.workbench import USUAL_RULES, compare
+from ruledsl.evaluate.coreference.comparing import USUAL_RULES, compare
 from ruledsl.evaluate.sides import is_rules
 from ruledsl.formats.readers.source import InputOptions
 from ruledsl.ruleset import runnable
@@ -45,7 +45,7 @@ def command(
         raise UsageError("no GOLD was given: name its files or folder")
     project = Project(rules)
     limits = project.limits_with(limit_settings)
-    workbench = compare(
+    comparison = compare(
         gold,
         runnable(project.open_rules(limits)),
         resolvers=resolvers,
@@ -56,7 +56,7 @@ def command(
         jobs=jobs,
         progress=lambda message: click.echo(visible(message), err=True),
     )
-    click.echo(as_json(workbench.to_dict()) if output_format == "json" else "\n".join(workbench_report(workbench)))
-    conclude(workbench.notes, workbench.failures, workbench.documents)
-    if workbench.failures:
+    click.echo(as_json(comparison.to_dict()) if output_format == "json" else "\n".join(comparison_report(comparison)))
+    conclude(comparison.notes, comparison.failures, comparison.documents)
+    if comparison.failures:
         raise SystemExit(FAULT)

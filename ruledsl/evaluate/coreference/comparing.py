@@ -36,7 +36,7 @@ class ResolverScores(msgspec.Struct):
         return {name: part.to_dict() for name, part in msgspec.structs.asdict(self).items() if part}
 
 
-class Workbench(msgspec.Struct):
+class ResolverComparison(msgspec.Struct):
     documents: int
     resolvers: dict[str, ResolverScores]
     failures: list[str]  # a document that failed counts as missed, for the resolver under which it did
@@ -69,7 +69,7 @@ def compare(
     singletons: bool = True,
     jobs: int = 1,
     progress: Callable[[str], object] = lambda message: None,
-) -> Workbench:
+) -> ResolverComparison:
     """Score the rules as written, and then with each built-in resolver, or those named, and each file of `models`."""
     rules = rules if isinstance(rules, Ruleset) else load(rules)
     if not any(isinstance(stage, Coref) for stage in rules.program.stages):
@@ -94,7 +94,7 @@ def compare(
         rows[name] = ResolverScores(scorer.coreference(), scorer.gap())
         notes += scorer.notes()
     notes = list(dict.fromkeys(scoring.notes + notes))
-    return Workbench(len(documents), rows, list(dict.fromkeys(failures)), notes)
+    return ResolverComparison(len(documents), rows, list(dict.fromkeys(failures)), notes)
 
 
 def _chosen(
