@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from ruledsl.workbench.guards import TOKEN_HEADER
-from ruledsl.workbench.server import Server
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
+from ruledsl.workbench.serving.guards import TOKEN_HEADER
+from ruledsl.workbench.serving.server import Server
 
 RULES = """\
 gazetteer @Post from "posts.txt"

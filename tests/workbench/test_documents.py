@@ -1,6 +1,6 @@
 import json
 
-from ruledsl.workbench import filtering
+from ruledsl.workbench.project import filtering
 
 
 def _listed(server, **ask):

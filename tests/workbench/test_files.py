@@ -4,7 +4,7 @@ import os
 import pytest
 
 from ruledsl.shipped import shipped_file
-from ruledsl.workbench import files
+from ruledsl.workbench.project import files
 
 SAVED_AS = [
     (b"", "utf-8", "\n"),

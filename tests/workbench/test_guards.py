@@ -4,9 +4,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from ruledsl.workbench import app
 from ruledsl.workbench.api import all_endpoints
-from ruledsl.workbench.guards import TOKEN_HEADER
+from ruledsl.workbench.serving import app
+from ruledsl.workbench.serving.guards import TOKEN_HEADER
 
 SECRET = "swordfish"
 

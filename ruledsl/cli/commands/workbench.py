@@ -43,9 +43,9 @@ def command(
     """Edit RULES in the browser, beside what they find in each INPUT."""
     for library in ("starlette", "uvicorn"):
         import_extra(library, "workbench", "the workbench")
-    from ruledsl.workbench.server import Server
-    from ruledsl.workbench.state import Bench
-    from ruledsl.workbench.tidying import Tidying
+    from ruledsl.workbench.bench import Bench
+    from ruledsl.workbench.serving.server import Server
+    from ruledsl.workbench.serving.tidying import Tidying
     from ruledsl.workbench.vendor import what_is_missing
 
     project, inputs = split_arguments(arguments)

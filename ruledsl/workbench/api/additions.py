@@ -17,8 +17,8 @@ from ruledsl.text.folding import collapse
 from ruledsl.text.lexicon import Lexicon
 from ruledsl.text.tokenizer import tokenize
 from ruledsl.workbench.api import WithDrafts, endpoint
-from ruledsl.workbench.sampling import Sample, sample_of
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
+from ruledsl.workbench.teaching.sampling import Sample, sample_of
 
 
 class Edit(msgspec.Struct):

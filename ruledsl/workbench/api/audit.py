@@ -17,7 +17,7 @@ from ruledsl.workbench.audit.labels import Label, Part, labels_of
 from ruledsl.workbench.audit.progress import Progress
 from ruledsl.workbench.audit.sheet import Entry, Sheet, Verdict
 from ruledsl.workbench.audit.store import outdated_lines
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
 
 
 class AskAudit(WithDrafts):

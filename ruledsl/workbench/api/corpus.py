@@ -13,13 +13,13 @@ from ruledsl.errors import CompileError, UsageError
 from ruledsl.ruleset import runnable
 from ruledsl.workbench.api import WithDrafts, endpoint
 from ruledsl.workbench.audit import AuditStore
+from ruledsl.workbench.bench import MOST_CHARACTERS, Bench
 from ruledsl.workbench.corpus.comparing import Comparing
 from ruledsl.workbench.corpus.lines import Group, Line
 from ruledsl.workbench.corpus.score_sheet import Row
 from ruledsl.workbench.corpus.scoring import Scorer
 from ruledsl.workbench.corpus.searching import Searching
-from ruledsl.workbench.jobs import Job, Jobs, Status
-from ruledsl.workbench.state import MOST_CHARACTERS, Bench
+from ruledsl.workbench.jobs.job import Job, Jobs, Status
 
 _POLL_SECONDS = 0.2
 _LONGEST_PATTERN = 10_000

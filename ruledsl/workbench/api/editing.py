@@ -10,7 +10,7 @@ from ruledsl.editing import completion, navigation
 from ruledsl.editing.hover import hover as hover_at
 from ruledsl.session import Build
 from ruledsl.workbench.api import WithDrafts, endpoint
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
 
 
 class AskAt(WithDrafts):

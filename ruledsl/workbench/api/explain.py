@@ -12,14 +12,14 @@ import msgspec
 
 from ruledsl.errors import UsageError
 from ruledsl.explain.data import Reason, WhyNot
+from ruledsl.explain.suggestions import Suggestion, suggestions
 from ruledsl.explain.why import ENTITIES
 from ruledsl.explain.why_not import find_targets
 from ruledsl.explain.why_not import why_not as near_misses
 from ruledsl.explain.written import Written
 from ruledsl.ruleset import USUAL_MISSES
 from ruledsl.workbench.api import WithDrafts, endpoint
-from ruledsl.workbench.state import Bench
-from ruledsl.workbench.suggesting import Suggestion, suggestions
+from ruledsl.workbench.bench import Bench
 
 Offset = Annotated[int, msgspec.Meta(ge=0)]
 

@@ -8,8 +8,8 @@ from ruledsl.diagnostics import Source
 from ruledsl.errors import CompileError, UsageError
 from ruledsl.syntax.formatter import format_rules
 from ruledsl.workbench.api import endpoint
-from ruledsl.workbench.files import File
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
+from ruledsl.workbench.project.files import File
 
 
 class AskFile(msgspec.Struct):

@@ -5,8 +5,8 @@ from __future__ import annotations
 import msgspec
 
 from ruledsl.workbench.api import endpoint
-from ruledsl.workbench.jobs import Jobs, Status
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
+from ruledsl.workbench.jobs.job import Jobs, Status
 
 
 class AskJob(msgspec.Struct):

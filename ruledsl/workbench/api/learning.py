@@ -18,9 +18,9 @@ from ruledsl.workbench.api.additions import Edit, first_sound, sound_build
 from ruledsl.workbench.api.jobs import AskJob
 from ruledsl.workbench.audit import AuditStore
 from ruledsl.workbench.audit.labels import labels_of
-from ruledsl.workbench.jobs import Job, Jobs, Status
-from ruledsl.workbench.proposing import Proposals, proposals
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
+from ruledsl.workbench.jobs.job import Job, Jobs, Status
+from ruledsl.workbench.teaching.proposing import Proposals, proposals
 
 _POLL_SECONDS = 0.3
 

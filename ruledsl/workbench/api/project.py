@@ -11,8 +11,8 @@ import msgspec
 from ruledsl.errors import DocumentError
 from ruledsl.version import __version__
 from ruledsl.workbench.api import Nothing, endpoint
-from ruledsl.workbench.filtering import Filters
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
+from ruledsl.workbench.project.filtering import Filters
 
 _PREVIEW = 120
 _MOST_MESSAGES = 200

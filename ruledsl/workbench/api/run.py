@@ -16,7 +16,7 @@ from ruledsl.ruleset import runnable
 from ruledsl.session import Build
 from ruledsl.shipped import SHIPPED
 from ruledsl.workbench.api import WithDrafts, endpoint
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
 
 MOST_RESULTS = 100_000
 

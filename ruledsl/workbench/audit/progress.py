@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ruledsl.workbench.audit.file import Line, digest_of
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
 
 
 class Progress:

@@ -20,7 +20,7 @@ from ruledsl.workbench.audit.protection import cause_not_to_write
 from ruledsl.workbench.audit.sheet import Sheet
 
 if TYPE_CHECKING:
-    from ruledsl.workbench.state import Bench
+    from ruledsl.workbench.bench import Bench
 
 Outcome = TypeVar("Outcome")
 

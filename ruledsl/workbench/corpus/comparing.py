@@ -13,10 +13,10 @@ from ruledsl.debugging.differences import Comparison, Difference, usual_kinds
 from ruledsl.debugging.showing import spelled
 from ruledsl.documents import Document
 from ruledsl.ruleset import Ruleset
+from ruledsl.workbench.bench import Bench
 from ruledsl.workbench.corpus.lines import CONTEXT, Line, Lines, places_of
 from ruledsl.workbench.corpus.passes import pass_over
-from ruledsl.workbench.jobs import Job
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.jobs.job import Job
 
 
 class _SavedFindings:

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TypeVar
 
 from ruledsl.documents import Document
-from ruledsl.workbench.documents import Documents
-from ruledsl.workbench.jobs import Job
+from ruledsl.workbench.jobs.job import Job
+from ruledsl.workbench.project.documents import Documents
 
 Extra = TypeVar("Extra")
 Outcome = TypeVar("Outcome")

@@ -18,11 +18,11 @@ from ruledsl.evaluate.scoring import Scoring
 from ruledsl.evaluate.sides import labels_from
 from ruledsl.formats.inputs import find_inputs
 from ruledsl.ruleset import Ruleset
-from ruledsl.workbench.child import fed, tell
+from ruledsl.workbench.bench import Bench
 from ruledsl.workbench.corpus.lines import CONTEXT, Line, Lines, places_of
 from ruledsl.workbench.corpus.score_sheet import Row, mistakes_of, rows_of
-from ruledsl.workbench.jobs import Job
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.jobs.child import fed, tell
+from ruledsl.workbench.jobs.job import Job
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 

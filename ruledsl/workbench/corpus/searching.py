@@ -14,8 +14,8 @@ from ruledsl.ruleset import Ruleset
 from ruledsl.text.folding import collapse, join_key
 from ruledsl.workbench.corpus.lines import CONTEXT, MOST_LINES, Line, Lines
 from ruledsl.workbench.corpus.passes import pass_over
-from ruledsl.workbench.documents import Documents
-from ruledsl.workbench.jobs import Job
+from ruledsl.workbench.jobs.job import Job
+from ruledsl.workbench.project.documents import Documents
 
 MOST_TALLIED = 200_000  # different texts
 _LONGEST_TALLIED = 300

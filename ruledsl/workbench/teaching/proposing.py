@@ -18,8 +18,8 @@ from ruledsl.learn.base import DRAFT, Base
 from ruledsl.learn.draft import LearnedRule
 from ruledsl.learn.names import Names, code_only
 from ruledsl.ruleset import Ruleset
-from ruledsl.workbench.child import fed
-from ruledsl.workbench.sampling import sentence_extents
+from ruledsl.workbench.jobs.child import fed
+from ruledsl.workbench.teaching.sampling import sentence_extents
 
 _METHODS = ("rapier", "whisk")  # one generalises from the examples, and the other narrows down to them
 _MOST_LEARNT_FROM = 150  # documents, the latest

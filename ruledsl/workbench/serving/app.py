@@ -19,13 +19,13 @@ from starlette.types import ASGIApp
 
 from ruledsl.errors import Error
 from ruledsl.workbench.api import Endpoint, all_endpoints
+from ruledsl.workbench.bench import Bench
 from ruledsl.workbench.errors import ConflictError, RefusedError
-from ruledsl.workbench.guards import STATIC, Guards
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.serving.guards import STATIC, Guards
 
 MOST_REQUEST_BYTES = 64_000_000
 _THREADS = 32
-_FOLDER = Path(__file__).with_name("static")
+_FOLDER = Path(__file__).parent.with_name("static")
 
 
 def application(bench: Bench, port: int, token: str, ticket: str) -> ASGIApp:

@@ -22,8 +22,8 @@ from typing import Any, Literal, TypeVar, cast
 import msgspec
 
 from ruledsl.errors import DocumentError, UsageError
-from ruledsl.workbench.child import Child, ChildDiedError, fed, message_of
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
+from ruledsl.workbench.jobs.child import Child, ChildDiedError, fed, message_of
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

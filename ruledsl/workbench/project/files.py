@@ -22,7 +22,7 @@ from ruledsl.formats.workbooks import EXTENSIONS, split_sheet
 from ruledsl.session import Session
 from ruledsl.shipped import SHIPPED
 from ruledsl.workbench.errors import ConflictError, RefusedError
-from ruledsl.workbench.fence import Fence, is_shipped
+from ruledsl.workbench.project.fence import Fence, is_shipped
 
 MOST_FILE_BYTES = 20_000_000
 _EDITED = (".rules", ".txt", ".csv", ".tsv")

@@ -13,10 +13,10 @@ from ruledsl.formats.inputs import InputOptions, find_inputs
 from ruledsl.limits import Limits
 from ruledsl.ruleset import Ruleset, runnable
 from ruledsl.session import Build, Session
-from ruledsl.workbench.documents import Documents
-from ruledsl.workbench.fence import Fence
-from ruledsl.workbench.files import Files
-from ruledsl.workbench.labelled_inputs import gold_among
+from ruledsl.workbench.project.documents import Documents
+from ruledsl.workbench.project.fence import Fence
+from ruledsl.workbench.project.files import Files
+from ruledsl.workbench.project.labelled_inputs import gold_among
 
 Part = TypeVar("Part")
 

@@ -9,9 +9,9 @@ import socket
 import uvicorn
 
 from ruledsl.errors import UsageError, cause_of
-from ruledsl.workbench.app import application
-from ruledsl.workbench.guards import LOOPBACK
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
+from ruledsl.workbench.serving.app import application
+from ruledsl.workbench.serving.guards import LOOPBACK
 
 
 class Server:

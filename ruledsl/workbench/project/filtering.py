@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ruledsl.documents import Document
-from ruledsl.workbench.state import Bench
+from ruledsl.workbench.bench import Bench
 
 _SECONDS_A_REQUEST = 0.25
 _BATCH = 50

@@ -1,0 +1,1 @@
+"""What the workbench opens: the files of the rules, and the documents."""
