@@ -1,5 +1,6 @@
 """Writes a file completely or not at all."""
 
+import glob
 import os
 import shutil
 import stat
@@ -9,6 +10,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ruledsl.errors import UsageError, cause_of
+
+_NAME_KEPT = 50  # characters, so that a draft's name is never too long
 
 
 @contextmanager
@@ -39,7 +42,12 @@ def atomic_path(path: Path) -> Iterator[Path]:
 
 
 def draft_beside(target: Path) -> Path:
-    return target.with_name(f".{target.name[:50]}.{os.urandom(6).hex()}.tmp")
+    return target.with_name(f".{target.name[:_NAME_KEPT]}.{os.urandom(6).hex()}.tmp")
+
+
+def drafts_beside(target: Path) -> Iterator[Path]:
+    """Those that are being written, or that a killed process left."""
+    return target.parent.glob(f".{glob.escape(target.name[:_NAME_KEPT])}.{'[0-9a-f]' * 12}.tmp")
 
 
 @contextmanager

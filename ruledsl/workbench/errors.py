@@ -1,6 +1,8 @@
-"""The errors that have an HTTP status of their own."""
+"""The errors that have an HTTP status of their own, and what the page is told of a failure."""
 
-from ruledsl.errors import UsageError
+import sys
+
+from ruledsl.errors import Error, UsageError
 
 
 class RefusedError(UsageError):
@@ -13,3 +15,11 @@ class ConflictError(UsageError):
     def __init__(self, message: str, disk: object = None) -> None:
         super().__init__(message)
         self.disk = disk
+
+
+def message_of(error: Exception) -> str:
+    """A bug's traceback is printed too."""
+    if isinstance(error, Error):
+        return str(error)
+    sys.excepthook(type(error), error, error.__traceback__)
+    return f"ruledsl has a bug ({error!r}); the terminal shows where"

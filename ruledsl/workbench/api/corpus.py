@@ -12,6 +12,7 @@ from ruledsl.diagnostics import Diagnostic
 from ruledsl.errors import CompileError, UsageError
 from ruledsl.ruleset import runnable
 from ruledsl.workbench.api import WithDrafts, endpoint
+from ruledsl.workbench.api.jobs import AskJob, polled
 from ruledsl.workbench.audit import AuditStore
 from ruledsl.workbench.bench import MOST_CHARACTERS, Bench
 from ruledsl.workbench.corpus.comparing import Comparing
@@ -19,27 +20,14 @@ from ruledsl.workbench.corpus.lines import Group, Line
 from ruledsl.workbench.corpus.score_sheet import Row
 from ruledsl.workbench.corpus.scoring import Scorer
 from ruledsl.workbench.corpus.searching import Searching
-from ruledsl.workbench.jobs.job import Job, Jobs, Status
+from ruledsl.workbench.jobs.job import Jobs, Status
 
-_POLL_SECONDS = 0.2
 _LONGEST_PATTERN = 10_000
 
 
-class AskPoll(msgspec.Struct):
-    """The answer comes when the job ends, or after a moment."""
-
-    job: int
-
-
-class AskPage(AskPoll, kw_only=True):
+class AskPage(AskJob, kw_only=True):
     offset: Annotated[int, msgspec.Meta(ge=0)] = 0
     limit: Annotated[int, msgspec.Meta(ge=0, le=1_000)] = 100
-
-
-def _polled(bench: Bench, ask: AskPoll, kind: str) -> Job:
-    job = bench.part(Jobs).get(ask.job, kind)
-    job.wait(_POLL_SECONDS)
-    return job
 
 
 class AskSearch(WithDrafts):
@@ -93,8 +81,8 @@ class Searched(msgspec.Struct):
 
 
 @endpoint("search-status")
-def search_status(bench: Bench, ask: AskPoll) -> Searched:
-    job = _polled(bench, ask, "search")
+def search_status(bench: Bench, ask: AskJob) -> Searched:
+    job = polled(bench, ask, "search")
     with job.lock:
         found: Searching = job.found
         captures = [name for name in found.tallies if name]
@@ -144,8 +132,8 @@ class Changed(msgspec.Struct):
 
 
 @endpoint("changes-status")
-def changes_status(bench: Bench, ask: AskPoll) -> Changed:
-    job = _polled(bench, ask, "changes")
+def changes_status(bench: Bench, ask: AskJob) -> Changed:
+    job = polled(bench, ask, "changes")
     with job.lock:
         found: Comparing = job.found
         return Changed(job.status(), found.differing, found.recalled, found.lines.groups(*found.places))
@@ -194,8 +182,8 @@ class Scored(msgspec.Struct):
 
 
 @endpoint("scores-status")
-def scores_status(bench: Bench, ask: AskPoll) -> Scored:
-    job = _polled(bench, ask, "scores")
+def scores_status(bench: Bench, ask: AskJob) -> Scored:
+    job = polled(bench, ask, "scores")
     with job.lock:
         found: Scorer = job.found
         groups = found.lines.groups(found.places, {})
@@ -226,7 +214,7 @@ def lines(bench: Bench, ask: AskLines) -> Page:
     return page
 
 
-class AskGoldText(AskPoll):
+class AskGoldText(AskJob):
     line: Line
 
 

@@ -15,14 +15,12 @@ from ruledsl.evaluate.sides import labels_from
 from ruledsl.learn.escaping import comment
 from ruledsl.workbench.api import Nothing, WithDrafts, endpoint
 from ruledsl.workbench.api.additions import Edit, first_sound, sound_build
-from ruledsl.workbench.api.jobs import AskJob
+from ruledsl.workbench.api.jobs import AskJob, polled
 from ruledsl.workbench.audit import AuditStore
 from ruledsl.workbench.audit.labels import labels_of
 from ruledsl.workbench.bench import Bench
 from ruledsl.workbench.jobs.job import Job, Jobs, Status
 from ruledsl.workbench.teaching.proposing import Proposals, proposals
-
-_POLL_SECONDS = 0.3
 
 
 class _Gold:
@@ -89,8 +87,7 @@ class Learning(msgspec.Struct):
 
 @endpoint("learn-status")
 def learn_status(bench: Bench, ask: AskJob) -> Learning:
-    job = bench.part(Jobs).get(ask.job, "learn")
-    job.wait(_POLL_SECONDS)
+    job = polled(bench, ask, "learn")
     return Learning(job.status(), job.found)
 
 

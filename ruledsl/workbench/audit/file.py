@@ -7,7 +7,6 @@ the file is looked at once more just before it is replaced, and the change start
 
 from __future__ import annotations
 
-import glob
 import hashlib
 import os
 import sys
@@ -20,7 +19,7 @@ import msgspec
 
 from ruledsl.errors import DocumentError, UsageError, cause_of
 from ruledsl.evaluate.gold import read_record
-from ruledsl.formats.atomic import atomic_output, write_errors
+from ruledsl.formats.atomic import atomic_output, drafts_beside, write_errors
 from ruledsl.formats.decoding import NotTextError, decode, with_plain_newlines
 from ruledsl.workbench.audit.sheet import is_finished
 from ruledsl.workbench.errors import ConflictError
@@ -140,7 +139,7 @@ class AuditFile:
         try:
             fcntl.flock(folder, fcntl.LOCK_EX)
             if not self._is_swept:  # of the drafts that a killed workbench left
-                for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 12}.tmp"):
+                for draft in drafts_beside(target):
                     draft.unlink(missing_ok=True)
                 self._is_swept = True
             yield lambda: os.fsync(folder)

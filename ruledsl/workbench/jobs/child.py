@@ -18,7 +18,8 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Any
 
-from ruledsl.errors import Error, UsageError
+from ruledsl.errors import UsageError
+from ruledsl.workbench.errors import message_of
 
 _NICENESS = 10
 _BATCH = 16
@@ -113,13 +114,6 @@ def main() -> None:
     except Exception as error:
         send("error", message_of(error))
     os._exit(0)
-
-
-def message_of(error: Exception) -> str:
-    if isinstance(error, Error):
-        return str(error)
-    sys.excepthook(type(error), error, error.__traceback__)
-    return f"ruledsl has a bug ({error!r}); the terminal shows where"
 
 
 def _listen() -> None:

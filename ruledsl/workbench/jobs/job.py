@@ -23,7 +23,8 @@ import msgspec
 
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.workbench.bench import Bench
-from ruledsl.workbench.jobs.child import Child, ChildDiedError, fed, message_of
+from ruledsl.workbench.errors import message_of
+from ruledsl.workbench.jobs.child import Child, ChildDiedError, fed
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")

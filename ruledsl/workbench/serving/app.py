@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import mimetypes
-import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
@@ -20,7 +19,7 @@ from starlette.types import ASGIApp
 from ruledsl.errors import Error
 from ruledsl.workbench.api import Endpoint, all_endpoints
 from ruledsl.workbench.bench import Bench
-from ruledsl.workbench.errors import ConflictError, RefusedError
+from ruledsl.workbench.errors import ConflictError, RefusedError, message_of
 from ruledsl.workbench.serving.guards import STATIC, Guards
 
 MOST_REQUEST_BYTES = 64_000_000
@@ -85,8 +84,7 @@ def _answer(endpoint: Endpoint, bench: Bench, body: bytearray) -> Response:
     except Error as error:
         return _json({"error": str(error)}, 403 if isinstance(error, RefusedError) else 400)
     except Exception as error:
-        traceback.print_exc()
-        return _json({"error": f"ruledsl has a bug ({error!r}); the terminal shows where"}, 500)
+        return _json({"error": message_of(error)}, 500)
 
 
 def _json(value: object, status: int) -> Response:
