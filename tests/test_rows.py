@@ -24,7 +24,7 @@ def records(name, result):
 
 
 def test_slots_get_columns_that_clash_with_nothing():
-    names = [column.name for column in table_of(RULES.program).columns if not column.is_evidence]
+    names = [column.name for column in table_of(RULES.program).columns if not column.name.endswith(("_start", "_end"))]
     assert names == [
         "document_id",
         "template",

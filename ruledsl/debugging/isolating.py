@@ -35,12 +35,12 @@ def _needs_earlier_stages(program: Program) -> bool:
                 return True
             case SpanTest(source=list_id) | InList(list_id=list_id) if program.gazetteers[list_id].may_grow:
                 return True
-            case Variable() if _has_entities(program):
+            case Variable() if can_link(program):
                 return True
     return False
 
 
-def _has_entities(program: Program) -> bool:
+def can_link(program: Program) -> bool:
     rules = (rule for stage in program.stages if isinstance(stage, Phase) for rule in stage.rules)
     has_links = any(isinstance(action, Link) for rule in rules for action in rule.actions)
     return has_links or any(isinstance(stage, Coref) for stage in program.stages)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from ruledsl.debugging.isolating import can_link
 from ruledsl.diagnostics import listing, nearest
 from ruledsl.documents import Document
 from ruledsl.engine.entities import Entity, Mention
@@ -18,8 +19,7 @@ from ruledsl.explain.reasons import Reasons
 from ruledsl.explain.step import Step
 from ruledsl.explain.wording import Region, Wording
 from ruledsl.explain.written import Written
-from ruledsl.program.phases import Link, Phase
-from ruledsl.program.program import Coref, Program
+from ruledsl.program.program import Program
 from ruledsl.ruleset import Ruleset
 
 GREATEST_DEPTH = 100
@@ -29,7 +29,7 @@ ENTITIES = "entities"
 
 def check_subjects(subjects: Sequence[str], program: Program) -> None:
     known = [each.name for kind in (program.templates, program.relations, program.types) for each in kind]
-    known += [ENTITIES] * _can_link(program)
+    known += [ENTITIES] * can_link(program)
     slots = [f"{template.name}.{slot.name}" for template in program.templates for slot in template.slots]
     for subject in subjects:
         general = re.sub(r"-\d+\b", "", subject)
@@ -37,12 +37,6 @@ def check_subjects(subjects: Sequence[str], program: Program) -> None:
             raise unknown(
                 f"these rules make no template, slot, relation or annotation `{subject}`", subject, known + slots
             )
-
-
-def _can_link(program: Program) -> bool:
-    rules = (rule for stage in program.stages if isinstance(stage, Phase) for rule in stage.rules)
-    has_coref = any(isinstance(stage, Coref) for stage in program.stages)
-    return has_coref or any(isinstance(action, Link) for rule in rules for action in rule.actions)
 
 
 def unknown(message: str, name: str, known: list[str]) -> UsageError:

@@ -25,7 +25,6 @@ class Column(NamedTuple):
     name: str
     kind: Kind
     is_list: bool = False
-    is_evidence: bool = False  # the offsets of a slot's value
 
 
 class Table(NamedTuple):
@@ -161,7 +160,7 @@ def _template_table(name: str, templates: Sequence[TemplateType]) -> Table:
         for slot_name, slots in namesakes.items()
     ]
     offsets = [
-        Column(names.claim(f"{column.name}_{edge}"), "integer", column.is_list, True)
+        Column(names.claim(f"{column.name}_{edge}"), "integer", column.is_list)
         for column in values
         for edge in ("start", "end")
     ]

@@ -56,8 +56,6 @@ class Writer(ABC):
 class PackedWriter(Writer):
     """The output is no stream, but is made from the pieces once they are all there."""
 
-    makes_folder = False
-
     def check(self, destination: Path) -> None:
         """Raise `UsageError`, before any work is done, if `pack` would fail or would destroy something."""
 

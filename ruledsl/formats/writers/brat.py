@@ -51,7 +51,6 @@ class _Piece(msgspec.Struct, array_like=True):
 
 
 class BratWriter(PackedWriter):
-    makes_folder = True
     needs_text = True
 
     def __init__(self, program: Program) -> None:
