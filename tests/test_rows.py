@@ -24,8 +24,9 @@ def records(name, result):
 
 
 def test_slots_get_columns_that_clash_with_nothing():
-    names = [column.name for column in table_of(RULES.program).columns if not column.name.endswith(("_start", "_end"))]
-    assert names == [
+    names = [column.name for column in table_of(RULES.program).columns]
+    assert len({name.casefold() for name in names}) == len(names)
+    assert names[:9] == [
         "document_id",
         "template",
         "template_id",
