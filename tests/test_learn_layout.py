@@ -129,8 +129,9 @@ def test_ocr_boxes(tmp_path):
         ]
         return {"boxes": boxes, "key": {"total": total}}
 
+    with_unit = {**receipt("7.00 EUR", 7), "key": {"total": "7.00"}}
     learned = learn([receipt("2.00", 2), receipt("3.00", 3), receipt("1.00", 1)])
-    assert ruledsl.score(learned.ruleset, [receipt("6.00", 6)]).templates["Fields"].f1 == 100
+    assert ruledsl.score(learned.ruleset, [receipt("6.00", 6), with_unit]).templates["Fields"].f1 == 100
 
 
 @pytest.mark.slow

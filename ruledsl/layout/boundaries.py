@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from rapidfuzz.distance.Indel import normalized_similarity
 
@@ -62,7 +63,7 @@ class Side:
         return fit
 
 
-def best_cut(line: Line, starts: Side, ends: Side, shapes: Iterable[str]) -> tuple[float, int, int] | None:
+def best_cut(line: Line, starts: Side, ends: Side, shapes: Collection[str]) -> tuple[float, int, int] | None:
     """Its fit, its first word and the one after its last."""
     cuts = []
     all_ends = ends.best(line)
@@ -71,7 +72,21 @@ def best_cut(line: Line, starts: Side, ends: Side, shapes: Iterable[str]) -> tup
             shape = shape_of_words(line.words[first : last + 1])
             shape_fit = max(normalized_similarity(shape, other) for other in shapes)
             cuts.append((0.42 * start_fit + 0.42 * end_fit + 0.16 * shape_fit, first, last + 1))
-    return max(cuts, key=lambda it: it[0], default=None)
+    best = max(cuts, key=lambda it: it[0], default=None)
+    if best and len(shapes) <= 2 and shape_of_words(line.words[best[1] : best[2]]) not in shapes:
+        inside = [it for shape in sorted(shapes) for it in _figures(line.words, shape) if best[1] <= it[0] < best[2]]
+        return (best[0], *inside[0]) if inside else best
+    return best
+
+
+def _figures(words: Sequence[Word], shape: str) -> Iterator[tuple[int, int]]:
+    """Where figures of just this shape stand by themselves, as a date does before a time."""
+    if shape.count("0") > 1 and not any(map(str.isalpha, shape)):
+        for found in re.finditer(re.escape(shape), "".join(word.shape for word in words)):
+            first, last = found.span()
+            sides = boundary_at(words, first, -1), boundary_at(words, last - 1, 1)
+            if all(side.joint != "none" or side.outer == ":" for side in sides):
+                yield first, last
 
 
 def _likeness(one: Boundary, other: Boundary) -> float:

@@ -105,7 +105,7 @@ def _likeness(one: Follower, other: Follower) -> float:
         + 0.10 * (one.is_beside == other.is_beside)
         + 0.06 * (one.is_adjacent == other.is_adjacent)
         + 0.08 * (one.starts_block == other.starts_block)
-        - 0.15 * (one.is_marked != other.is_marked)
+        - 0.30 * (one.is_marked != other.is_marked)
         + 0.14 * exp(-1.5 * abs(one.gap - other.gap))
         + 0.12 * (one.opening == other.opening)
         + 0.12 * normalized_similarity(one.shape, other.shape)

@@ -53,7 +53,7 @@ def look_of(line: Line, first: int, last: int) -> Look:
         " ".join(label[-_LABEL_WORDS:])[-_TEXT:],
         _row_opening(line.above),
         _row_opening(line.below),
-        line.above and line.above.style,
+        line.above.style if line.above else None,
         shape_of_words(words),
         "".join(it.key for it in words)[:_TEXT],
     )

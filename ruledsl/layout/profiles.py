@@ -58,6 +58,8 @@ class Profile:
         self._wraps = None if wraps == breaks else wraps > breaks
         self._has_item_a_line = any(it.items > 1 for it in samples) and not any(it.shared_lines for it in samples)
         self._is_closed = self._ends.is_inside and any(it.shared_lines and not it.wraps for it in samples)
+        # No font tells where a scanned value ends, so it may be only a little longer than the examples'.
+        self._most_wraps = None if looks[0].style.font else max(it.wraps for it in samples) + (wraps > 0)
         steadiness = _steadiness(looks)
         self._weights = [weight * steady**2 for weight, steady in zip(WEIGHTS.values(), steadiness, strict=True)]
         self._is_labelled = steadiness[_LABEL] >= _USUAL_AGREEMENT and all(it.label for it in looks)
@@ -122,7 +124,9 @@ class Profile:
         start, end = line.words[first].start, line.words[last - 1].end
         if not _reaches_edge(line, last):
             return start, end
-        following = list(self._followers.lines_after(line, main_style(line.words[first:last])))
+        following = list(
+            islice(self._followers.lines_after(line, main_style(line.words[first:last])), self._most_wraps)
+        )
         # A value inside a sentence may wrap anywhere, and is then closed on the next line.
         wrapped = [it for it in line.page.lines[line.number + 1 : line.number + 2] if it.block == line.block]
         for each in following or (wrapped if self._ends.is_inside else []):

@@ -16,7 +16,7 @@ from ruledsl.layout.signatures import Signatures, signature_of
 from ruledsl.learn.base import DRAFT
 from ruledsl.learn.layout.finding import Finder
 from ruledsl.learn.layout.places import Place, agreed_places, places_of
-from ruledsl.learn.layout.printing import USE, LayoutRules, slot_for
+from ruledsl.learn.layout.printing import USE, LayoutRules, Slot, slot_for
 from ruledsl.learn.layout.sampling import sample_of, separators_of
 from ruledsl.learn.layout.templates import Lesson, model_of
 from ruledsl.learn.methods import Example, Task
@@ -70,7 +70,8 @@ class Learner:
             labels[name] = unique(name[:1].upper() + name[1:], labels.values())
         names = Names(self.rules, labels.values(), [self._template])
         types = {name: names.type(label) for name, label in labels.items()}
-        fields, slots = [], []
+        fields: list[LayoutField] = []
+        slots: list[Slot] = []
         for name, places in chosen.items():
             is_list = name in self._lists
             fields.append(LayoutField(types[name], is_list, separators_of(filter(None, places)) if is_list else []))
