@@ -96,3 +96,10 @@ def test_a_file_that_is_read_only_takes_no_typing(page):
     page.evaluate("editor.open('library.rules', 'use a', { readOnly: true })")
     page.keyboard.type("x\n")
     assert text(page, "library.rules") == "use a"
+
+
+@pytest.mark.parametrize(("typed", "left"), [("use a", "use a"), ("(", f"({RULES})")], ids=["word", "bracket"])
+def test_typing_over_a_selection_makes_no_inline_style(page, typed, left):
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(typed)
+    assert text(page) == left

@@ -15,6 +15,17 @@ import { theme } from "./theme.js";
 
 const fromDisk = Annotation.define();
 
+// Left to itself, Chrome keeps the look of the replaced text in an inline style, which the page's policy forbids.
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { from, to } = view.state.selection.main;
+    if (inputType !== "insertText" || !data || from === to || view.composing || view.state.readOnly) return false;
+    const insertion = () => view.state.update(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    if (!view.state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insertion))) view.dispatch(insertion());
+    return true;
+  },
+});
+
 export function createEditor(parent, hooks) {
   const view = new EditorView({ parent, state: EditorState.create({ extensions: [theme, EditorView.editable.of(false)] }) });
   const putAway = new Map(); // name -> {state, scroll}, for the files that are not shown
@@ -79,6 +90,7 @@ function newState(name, text, readOnly, hooks) {
       if (docChanged && !transactions.some((each) => each.annotation(fromDisk))) hooks.onChange?.(name, state.doc.toString());
     }),
     keymap.of([save, ...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
+    typingOverSelection,
     diagnosticsDisplay,
     lineNumbers(),
     history(),
