@@ -26,7 +26,5 @@ export const prose = (text) => text.split(/`([^`]+)`/).map((part, n) => (n % 2 ?
 
 export const byId = (id) => document.getElementById(id);
 
-export const counted = (count, noun, plural = `${noun}s`) => `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
-
 /** Takes `new URL("name.css", import.meta.url)`. */
 export const addStyles = (url) => document.head.append(h("link", { rel: "stylesheet", href: url }));

@@ -58,10 +58,3 @@ export function showForm(title, fields, action, submit) {
   const dialog = showDialog(title, h("form", { class: "fields", onsubmit }, fields, h("div", { class: "row" }, fault, button)));
   dialog.querySelector("input")?.select();
 }
-
-/** A labelled text field that suggests `choices`. It gives the field, and its row. */
-export function textField(label, value, choices = []) {
-  const id = `choices-${label.replaceAll(" ", "-")}`;
-  const input = h("input", { type: "text", value, list: choices.length > 0 && id, autocomplete: "off", spellcheck: "false" });
-  return [input, [h("label", {}, h("span", {}, label), input), h("datalist", { id }, choices.map((each) => h("option", { value: each })))]];
-}

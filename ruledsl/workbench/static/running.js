@@ -1,9 +1,10 @@
 // Runs the rules again after each change. One request is out at a time, and the next takes whatever is newest.
 
 import { call } from "./api.js";
-import { byId, counted, fill } from "./dom.js";
+import { byId, fill } from "./dom.js";
 import { drafts } from "./rules/buffers.js";
 import { emit, on, state } from "./state.js";
+import { counted, number } from "./wording.js";
 
 const PATIENCE_MS = 500;
 let isRunning = false;
@@ -33,7 +34,7 @@ async function runOnce() {
   if (errors) return showStatus(counted(errors, "error") + (state.run?.result ? "; showing earlier results" : ""), "error");
   state.run = answer;
   emit("run", answer);
-  const time = `Updated in ${Math.round(performance.now() - started).toLocaleString("en")} ms`;
+  const time = `Updated in ${number(Math.round(performance.now() - started))} ms`;
   showStatus(warnings ? `${counted(warnings, "warning")}. ${time}` : time, warnings ? "warning" : "ok");
 }
 

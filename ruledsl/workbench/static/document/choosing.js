@@ -1,10 +1,11 @@
 // Which document is shown: stepping through them, and the list to choose from.
 
 import { call, latestOnly } from "../api.js";
-import { byId, counted, fill, h } from "../dom.js";
+import { byId, fill, h } from "../dom.js";
 import { addKey } from "../keys.js";
 import { reporting, showDialog } from "../messages.js";
 import { emit, on, state } from "../state.js";
+import { counted, number } from "../wording.js";
 import { pointOut } from "./layers.js";
 import { showText } from "./text.js";
 
@@ -42,9 +43,9 @@ export async function watchCorpus() {
 function showPosition() {
   const { index = -1, id = corpus.is_complete ? "No documents" : "Reading…", place } = state.document ?? {};
   fill(byId("choose"), String(id)).title = place ?? "";
-  const total = corpus.total.toLocaleString("en") + (corpus.is_complete ? "" : "…");
-  const unreadable = corpus.unreadable_count > 0 && h("span", { class: "warning" }, `, ${corpus.unreadable_count.toLocaleString("en")} unreadable`);
-  fill(byId("position"), `${(index + 1).toLocaleString("en")} of ${total}`, unreadable);
+  const total = number(corpus.total) + (corpus.is_complete ? "" : "…");
+  const unreadable = corpus.unreadable_count > 0 && h("span", { class: "warning" }, `, ${number(corpus.unreadable_count)} unreadable`);
+  fill(byId("position"), `${number(index + 1)} of ${total}`, unreadable);
   byId("previous").disabled = index <= 0;
   byId("next").disabled = index >= corpus.total - 1;
 }
@@ -66,7 +67,7 @@ function choose() {
     const page = await fetchPage(offset);
     if (!page) return;
     const turn = (title, to) => h("button", { disabled: to < 0 || to >= page.matching, onclick: () => ((list.scrollTop = 0), show(to)) }, title);
-    const range = page.matching > PAGE ? `${(offset + 1).toLocaleString("en")}–${(offset + page.items.length).toLocaleString("en")} of ` : "";
+    const range = page.matching > PAGE ? `${number(offset + 1)}–${number(offset + page.items.length)} of ` : "";
     const content = JSON.stringify(page.items);
     if (list.dataset.content !== content) fill(list, page.items.map(row)).dataset.content = content;
     fill(foot, range, counted(page.matching, "document"), !page.is_complete && " so far", h("span", { class: "end" }), turn("Earlier", offset - PAGE), turn("Later", offset + PAGE));

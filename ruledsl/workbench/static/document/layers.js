@@ -2,6 +2,7 @@
 
 import { byId, fill, h } from "../dom.js";
 import { emit, on, state } from "../state.js";
+import { number } from "../wording.js";
 import { hueOf } from "./colours.js";
 import { markAt, showMarks } from "./text.js";
 
@@ -70,7 +71,7 @@ function showLegend(annotations, chains) {
       "button",
       { class: name === CHAINS ? "chip plain" : "chip", style: name !== CHAINS && hueOf(name), "aria-pressed": !switchedOff.has(name), title: "Show or hide; with Shift, show only this", onclick: toggle(name) },
       name,
-      h("span", {}, ` ${count.toLocaleString("en")}`),
+      h("span", {}, ` ${number(count)}`),
     );
   fill(byId("legend"), layers.map(chip));
 }

@@ -1,6 +1,7 @@
 // The selected text, and the menu of what can be done with it.
 
-import { byId, h } from "../dom.js";
+import { button } from "../controls.js";
+import { byId } from "../dom.js";
 import { addKey } from "../keys.js";
 import { reporting } from "../messages.js";
 import { emit, on, state } from "../state.js";
@@ -14,7 +15,7 @@ export function addSelectionAction({ title, key, run }) {
     menu.hidden = true;
     return run(state.selection);
   });
-  menu.append(h("button", { onclick: act }, title, key && h("kbd", { "aria-hidden": true }, key)));
+  menu.append(button(title, act, { key }));
   if (key) addKey({ key, title: `Selection: ${title}`, when: () => !menu.hidden, run: act, isUrgent: true });
 }
 

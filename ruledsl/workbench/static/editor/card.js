@@ -1,8 +1,5 @@
 // The content of a tooltip: a title and some lines, all plain text.
 
-export function card(title, lines) {
-  const element = document.createElement("div");
-  element.className = "cm-card";
-  for (const text of [title, ...lines]) element.appendChild(document.createElement("div")).textContent = text;
-  return element;
-}
+import { h } from "../dom.js";
+
+export const card = (title, lines) => h("div", { class: "cm-card" }, [title, ...lines].map((text) => h("div", {}, text)));

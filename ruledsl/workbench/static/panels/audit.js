@@ -1,10 +1,11 @@
 // The Audit panel: goes through a document's results, by key or by button.
 
 import { bench } from "../bench.js";
+import { button } from "../controls.js";
 import { addStyles, h } from "../dom.js";
+import { number } from "../wording.js";
 import { Auditor } from "./audit/auditor.js";
 import { decisionMarks, rows } from "./audit/list.js";
-import { button } from "./audit/parts.js";
 import { spanForm } from "./audit/span_form.js";
 import { templateForm } from "./audit/template_form.js";
 import { Words } from "./audit/words.js";
@@ -170,7 +171,7 @@ function* statusOf({ items, is_finished, finished_documents, documents, file }) 
   yield h("progress", { max: String(items.length || 1), value: String(judged), "aria-label": "Items judged" });
   yield h("span", {}, `${judged} of ${items.length} judged${is_finished ? ", finished" : ""}`);
   if (is_finished) yield button("Reopen", () => auditor.act(() => auditor.reopen()));
-  const total = `${finished_documents.toLocaleString("en")} of ${documents.toLocaleString("en")} documents finished`;
+  const total = `${number(finished_documents)} of ${number(documents)} documents finished`;
   yield h("span", { class: "audit-total" }, total);
   yield h("span", { class: "audit-context", title: file }, `in ${file.split(/[\\/]/).at(-1)}`);
 }

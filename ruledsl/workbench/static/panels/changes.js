@@ -2,7 +2,8 @@
 
 import { bench } from "../bench.js";
 import { fill, h } from "../dom.js";
-import { extentOf, follower, following, number } from "./corpus/job.js";
+import { number } from "../wording.js";
+import { extentOf, follower, following } from "./corpus/job.js";
 import { countsOf, groupList, totalsOf } from "./corpus/lines.js";
 
 const KINDS = ["gained", "lost", "changed"];

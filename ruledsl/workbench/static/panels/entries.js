@@ -2,14 +2,16 @@
 
 import { call } from "../api.js";
 import { bench } from "../bench.js";
-import { showForm, textField } from "../messages.js";
+import { labelledField } from "../controls.js";
+import { showForm } from "../messages.js";
+import { onOneLine } from "../wording.js";
 
 let lastList = "";
 
 async function addEntry({ text }) {
   const lists = await call("lists", { drafts: bench.drafts() });
-  const [list, listRow] = textField("List", lastList, lists.map((each) => each.name));
-  const [entry, entryRow] = textField("Entry", text.replace(/\s+/g, " "));
+  const [list, listRow] = labelledField("List", lastList, lists.map((each) => each.name));
+  const [entry, entryRow] = labelledField("Entry", onOneLine(text));
   list.placeholder = "one of the lists, or a new name";
   showForm("Add to a list", [listRow, entryRow], "Add entry", async () => {
     const edit = await call("add-entry", { list: list.value, entry: entry.value, drafts: bench.drafts() });

@@ -2,7 +2,8 @@
 
 import { call, latestOnly } from "../api.js";
 import { bench } from "../bench.js";
-import { addStyles, counted, fill, h, prose } from "../dom.js";
+import { addStyles, fill, h, prose } from "../dom.js";
+import { counted } from "../wording.js";
 import { answerOfMisses, reasonTree } from "./explain/traces.js";
 
 const MOST_SUGGESTIONS = 24;

@@ -2,8 +2,10 @@
 
 import { call } from "../api.js";
 import { bench } from "../bench.js";
-import { addStyles, counted, fill, h, prose } from "../dom.js";
-import { reporting, showForm, textField } from "../messages.js";
+import { labelledField } from "../controls.js";
+import { addStyles, fill, h, prose } from "../dom.js";
+import { reporting, showForm } from "../messages.js";
+import { counted } from "../wording.js";
 import { proposalCard } from "./learn/proposal.js";
 
 const LEAST_EXAMPLES = 3;
@@ -87,7 +89,7 @@ const accept = reporting(async (proposal) => {
 });
 
 function edit(proposal) {
-  const [pattern, row] = textField("Pattern", proposal.pattern);
+  const [pattern, row] = labelledField("Pattern", proposal.pattern);
   pattern.classList.add("code");
   showForm("Edit the rule", [row, h("p", { class: "muted" }, prose("The part named `it:` is annotated."))], "Try it", async () => {
     Object.assign(proposal, (await follow([pattern.value]))?.rules[0], { decision: null });
@@ -103,7 +105,7 @@ const judge = reporting(async (hit, isRight) => {
 });
 
 function markAs({ start, end, text }) {
-  const [type, row] = textField("Type", lastType, [...new Set([...Object.keys(examples), ...(bench.run?.types ?? []).filter((each) => !each.is_hidden).map((each) => each.name)])]);
+  const [type, row] = labelledField("Type", lastType, [...new Set([...Object.keys(examples), ...(bench.run?.types ?? []).filter((each) => !each.is_hidden).map((each) => each.name)])]);
   showForm("Mark an example", [h("blockquote", {}, text), row], "Mark", async () => {
     await call("mark", { index: bench.document.index, type: type.value.trim(), start, end, drafts: bench.drafts() });
     if (types.value !== (lastType = type.value.trim())) proposals = null;

@@ -4,7 +4,8 @@ import { bench } from "../bench.js";
 import { hueOf } from "../document/colours.js";
 import { lightChain } from "../document/layers.js";
 import { textBetween } from "../document/text.js";
-import { addStyles, counted, fill, h } from "../dom.js";
+import { addStyles, fill, h } from "../dom.js";
+import { counted, number } from "../wording.js";
 
 const MOST = 200; // of each kind, until more are asked for
 addStyles(new URL("results.css", import.meta.url));
@@ -59,7 +60,7 @@ function annotationRow({ type, start, end, text, features }) {
 function section(title, items, kind, rowsOf) {
   const more = items.length > most && h("button", { onclick: () => ((most *= 5), render()) }, "Show more");
   const rows = h(kind === "templates" ? "div" : "ul", { class: kind }, rowsOf(items.slice(0, most)));
-  return items.length > 0 && h("section", { "aria-label": title }, h("h3", {}, title, " ", h("span", {}, items.length.toLocaleString("en"))), rows, more);
+  return items.length > 0 && h("section", { "aria-label": title }, h("h3", {}, title, " ", h("span", {}, number(items.length))), rows, more);
 }
 
 function render() {

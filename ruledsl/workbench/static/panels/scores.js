@@ -1,8 +1,9 @@
 // Scores against gold as the rules are edited, and the errors by rule.
 
 import { bench } from "../bench.js";
-import { counted, fill, h } from "../dom.js";
-import { follower, following, number, sentence } from "./corpus/job.js";
+import { fill, h, prose } from "../dom.js";
+import { counted, number, sentence } from "../wording.js";
+import { follower, following } from "./corpus/job.js";
 import { countsOf, groupList, totalsOf } from "./corpus/lines.js";
 
 const KINDS = ["spurious", "missed", "wrong"];
@@ -47,7 +48,7 @@ const job = follower("scores", {
 });
 
 // The notes are those of the command, and name its options.
-const withCode = (note) => note.replace("`--", "`ruledsl score --").split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
+const withCode = (note) => prose(note.replace("`--", "`ruledsl score --"));
 
 const keyOf = (row) => JSON.stringify([row.name, row.slot]);
 

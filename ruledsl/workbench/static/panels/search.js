@@ -2,10 +2,11 @@
 
 import { call } from "../api.js";
 import { bench } from "../bench.js";
-import { counted, fill, h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { reporting } from "../messages.js";
 import { cuttable } from "../offsets.js";
-import { extentOf, follower, number, sentence } from "./corpus/job.js";
+import { counted, number, onOneLine, sentence } from "../wording.js";
+import { extentOf, follower } from "./corpus/job.js";
 import { lineList } from "./corpus/lines.js";
 
 const STEP = 100;
@@ -97,7 +98,7 @@ bench.addSelectionAction({
   id: "search",
   title: "Find in corpus",
   run() {
-    pattern.value = `"${bench.selection.text.trim().replace(/\s+/g, " ").replace(/["\\]/g, "\\$&")}"`;
+    pattern.value = `"${onOneLine(bench.selection.text.trim()).replace(/["\\]/g, "\\$&")}"`;
     panel.show();
     search();
   },

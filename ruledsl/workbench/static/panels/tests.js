@@ -2,8 +2,11 @@
 
 import { call, latestOnly } from "../api.js";
 import { bench } from "../bench.js";
-import { addStyles, counted, fill, h, prose } from "../dom.js";
-import { showForm, textField } from "../messages.js";
+import { labelledField } from "../controls.js";
+import { addStyles, fill, h, prose } from "../dom.js";
+import { showForm } from "../messages.js";
+import { counted, onOneLine } from "../wording.js";
+import { sourceLink } from "./links.js";
 
 const PAUSE_MS = 250;
 addStyles(new URL("teaching.css", import.meta.url));
@@ -14,7 +17,7 @@ const runTests = latestOnly(() => call("tests", { drafts: bench.drafts() }));
 let timer;
 
 const hasFailed = (test) => test.error !== null || test.failures.length > 0;
-const link = (file, line) => h("button", { class: "link end", onclick: () => bench.openSource(file, line) }, `${file}:${line}`);
+const link = (file, line) => sourceLink({ file, line }, { class: "link end" });
 
 function row(test) {
   const failure = ({ expectation, line, actual }) =>
@@ -44,8 +47,8 @@ async function refresh() {
 
 async function makeTest({ start, end, text }) {
   const sample = await call("sample", { index: bench.document.index, start, end, drafts: bench.drafts() });
-  const [name, nameRow] = textField("Name", text.replace(/\s+/g, " ").slice(0, 60));
-  const [wanted, wantedRow] = textField("Also expect", "", (bench.run?.types ?? []).map((each) => each.name));
+  const [name, nameRow] = labelledField("Name", onOneLine(text).slice(0, 60));
+  const [wanted, wantedRow] = labelledField("Also expect", "", (bench.run?.types ?? []).map((each) => each.name));
   wanted.placeholder = "a type that the selection should have, and lacks";
   const choices = sample.findings.map(({ written, is_selected }) => {
     const option = (value, title) => h("option", { value, selected: value === (is_selected ? "expect" : "") }, title);

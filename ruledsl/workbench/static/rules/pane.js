@@ -1,11 +1,12 @@
 // The rules' side of the page: the choice of file, the editor and the list of problems.
 
 import { call } from "../api.js";
-import { byId, counted, fill, h, prose } from "../dom.js";
+import { byId, fill, h, prose } from "../dom.js";
 import { createEditor } from "../editor/editor.js";
 import { notify, reporting } from "../messages.js";
 import { cuttable } from "../offsets.js";
 import { emit, on } from "../state.js";
+import { counted } from "../wording.js";
 import { bufferOf, drafts, noteText, reloadChanged, unsaved } from "./buffers.js";
 import { saveAll } from "./saving.js";
 

@@ -1,25 +1,9 @@
 // What the audit's list and forms share.
 
+import { button } from "../../controls.js";
 import { h } from "../../dom.js";
 
 const CONTEXT = 24;
-let lastId = 0;
-
-export function button(title, run, { key, ...attributes } = {}) {
-  const hint = key ? [h("kbd", { "aria-hidden": "true" }, key)] : [];
-  const element = h("button", { type: "button", ...attributes }, title, ...hint);
-  element.addEventListener("click", run);
-  return element;
-}
-
-/** A text field, and the list of what it suggests. */
-export function field(label, value, suggestions = []) {
-  const id = `audit-suggestions-${lastId++}`;
-  const input = h("input", { type: "text", "aria-label": label, autocomplete: "off", spellcheck: "false" });
-  input.value = value;
-  if (suggestions.length) input.setAttribute("list", id);
-  return [input, h("datalist", { id }, ...suggestions.map((each) => h("option", { value: each })))];
-}
 
 export function inContext(words, { start, end }) {
   const before = words.slice(start - CONTEXT, start);
@@ -73,7 +57,7 @@ export function form(title, children, { read, save, cancel }) {
       { class: "audit-line audit-form-head" },
       h("h3", {}, title),
       fault,
-      h("button", { type: "submit", class: "primary" }, "Save decision", h("kbd", { "aria-hidden": "true" }, "Enter")),
+      button("Save decision", null, { key: "Enter", type: "submit", class: "primary" }),
       button("Cancel", cancel, { key: "Esc" }),
     ),
     ...children,

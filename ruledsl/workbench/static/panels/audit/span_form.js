@@ -1,7 +1,9 @@
 // Corrects or adds a span: its type, and its extent by typing, by the word, or from the selection.
 
+import { button, field } from "../../controls.js";
 import { h } from "../../dom.js";
-import { button, field, form, inContext } from "./parts.js";
+import { onOneLine } from "../../wording.js";
+import { form, inContext } from "./parts.js";
 
 /** `label` lacks an extent if the span is new, and then typed words are looked for from `near` on. */
 export function spanForm(title, label, { words, types, near, selection, preview, save, cancel }) {
@@ -15,7 +17,7 @@ export function spanForm(title, label, { words, types, near, selection, preview,
   function show(next, isTyped = false) {
     extent = next;
     if (!isTyped) {
-      text.value = next ? words.slice(next.start, next.end).replace(/\s+/g, " ") : "";
+      text.value = next ? onOneLine(words.slice(next.start, next.end)) : "";
       places = words.find(text.value);
     }
     const number = places.findIndex((each) => each.start === next?.start) + 1;

@@ -1,7 +1,9 @@
 // Corrects or adds a template. A fill that is not touched stays as it was written, evidence and all.
 
+import { button, field } from "../../controls.js";
 import { h } from "../../dom.js";
-import { button, field, fillText, fillsOf, form, isNested, withSlots } from "./parts.js";
+import { onOneLine } from "../../wording.js";
+import { fillText, fillsOf, form, isNested, withSlots } from "./parts.js";
 
 export function templateForm(title, label, { words, templates, selection, save, cancel }) {
   const [type, typeList] = field("Type", label.type, Object.keys(templates));
@@ -87,7 +89,7 @@ export function templateForm(title, label, { words, templates, selection, save, 
     function useSelection() {
       const extent = selection();
       if (!extent) return;
-      shown = input.value = words.slice(extent.start, extent.end).replace(/\s+/g, " ");
+      shown = input.value = onOneLine(words.slice(extent.start, extent.end));
       fill = { value: valueOf(shown), ...extent };
       input.focus();
     }

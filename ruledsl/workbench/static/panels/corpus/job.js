@@ -2,14 +2,12 @@
 
 import { call } from "../../api.js";
 import { bench } from "../../bench.js";
-import { addStyles, counted, fill, h } from "../../dom.js";
+import { addStyles, fill, h } from "../../dom.js";
+import { counted, number, sentence } from "../../wording.js";
 
 addStyles(new URL("corpus.css", import.meta.url));
 
 const PAUSE_MS = 400;
-
-export const number = (count) => count.toLocaleString("en");
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** `onStart` gets the answer that started the job, and `onNews` each summary. `faults` shows what went wrong. */
 export function follower(kind, { onStart, onNews }) {

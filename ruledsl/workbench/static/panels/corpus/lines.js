@@ -3,14 +3,13 @@
 import { call } from "../../api.js";
 import { bench } from "../../bench.js";
 import { fill, h } from "../../dom.js";
-import { reporting } from "../../messages.js";
+import { reporting, showDialog } from "../../messages.js";
 import { cuttable } from "../../offsets.js";
-import { number } from "./job.js";
+import { number, onOneLine } from "../../wording.js";
+import { sourceLink } from "../links.js";
 
 const GROUPS_OPEN = 3;
 const SHORT_CONTEXT = 24; // characters, which fit without being cut
-
-const onOneLine = (text) => text.replace(/\s+/g, " ");
 
 /** `update(total)` fetches what is still wanted of a list that may be growing. */
 export function lineList(ask, label, step) {
@@ -63,16 +62,11 @@ async function showGold(job, line) {
   const text = cuttable(await call("gold-text", { job, line }));
   const [start, end] = [line.start ?? 0, line.end ?? 0];
   const mark = h("mark", {}, text.slice(start, end));
-  const dialog = h("dialog", { "aria-label": `Gold document ${line.id}`, onclose: () => dialog.remove() },
-    h("div", { class: "dialog-body" },
-      h("h2", {}, String(line.id)),
-      h("p", {}, h("span", { class: `kind ${line.kind}` }, line.kind), " ", h("code", {}, line.title), " ", line.detail),
-      h("p", { class: "corpus-gold", tabindex: 0 }, text.slice(0, start), mark, text.slice(end)),
-      h("p", { class: "row" },
-        h("span", { class: "muted" }, "This gold is not among the documents. Give it as INPUT too, to see its results and ask why."),
-        h("button", { class: "end", onclick: () => dialog.close() }, "Close"))));
-  document.body.append(dialog);
-  dialog.showModal();
+  showDialog(`Gold document ${line.id}`, [
+    h("p", {}, h("span", { class: `kind ${line.kind}` }, line.kind), " ", h("code", {}, line.title), " ", line.detail),
+    h("p", { class: "corpus-gold", tabindex: 0 }, text.slice(0, start), mark, text.slice(end)),
+    h("p", { class: "muted" }, "This gold is not among the documents. Give it as INPUT too, to see its results and ask why."),
+  ]);
   mark.scrollIntoView({ block: "center" });
 }
 
@@ -83,7 +77,7 @@ export function groupList(kinds, label) {
   let [views, shownJob] = [new Map(), null];
 
   function viewOf(job, { name, file, line, is_saved: isSaved }) {
-    const place = file && h("button", { class: "link", title: isSaved ? "Where the saved rules have it" : "Open the rule", onclick: () => bench.openSource(file, line) }, `${file}:${line}`);
+    const place = file && sourceLink({ file, line }, isSaved ? { title: "Where the saved rules have it" } : {});
     const toggle = h("button", { class: "quiet name", onclick: reporting(() => open(!isOpen(), only)) }, name);
     const filters = kinds.map((kind) => h("button", { class: `kind ${kind}`, title: "Show only these", onclick: reporting(() => open(true, only === kind ? null : kind)) }));
     const [body, lists, isFirst] = [h("div"), new Map(), views.size < GROUPS_OPEN];

@@ -1,16 +1,13 @@
 // Shows the steps of an explanation, and the near misses of a rule.
 
 import { bench } from "../../bench.js";
-import { counted, h, prose } from "../../dom.js";
+import { h, prose } from "../../dom.js";
+import { counted } from "../../wording.js";
+import { sourceLink } from "../links.js";
 
 const OPEN_DEPTH = 3;
 const MOST_LINES = 6;
 const OMITTED = { repeat: "explained above", depth: "click its highlight to go deeper" };
-
-function sourceLink({ file, line }) {
-  const open = (event) => (event.preventDefault(), bench.openSource(file, line));
-  return h("button", { class: "link", title: "Show in the editor", onclick: open }, `${file.replace("<ruledsl>/", "")}:${line}`);
-}
 
 function sourceText({ text }) {
   const lines = text.split("\n");

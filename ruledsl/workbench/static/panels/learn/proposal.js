@@ -1,7 +1,9 @@
 // Shows one proposed rule, with what it matches.
 
 import { bench } from "../../bench.js";
+import { button } from "../../controls.js";
 import { h } from "../../dom.js";
+import { number } from "../../wording.js";
 
 const ORDER = ["wrong", "new", "right"];
 
@@ -17,7 +19,6 @@ function hitRow(hit, judge) {
 }
 
 export function proposalCard({ pattern, right, wrong, new: others, hits, decision }, type, isCurrent, { accept, reject, edit, judge, choose }) {
-  const button = (title, key, onclick) => h("button", { class: key === "a" && "primary", onclick }, title, h("kbd", { "aria-hidden": true }, key));
   const precision = Math.round((100 * right) / (right + wrong || 1));
   return h(
     "article",
@@ -26,9 +27,9 @@ export function proposalCard({ pattern, right, wrong, new: others, hits, decisio
     h(
       "div",
       { class: "row" },
-      h("span", { class: "muted" }, `Support ${right}, precision ${precision}%, ${others.toLocaleString("en")} not yet judged`),
+      h("span", { class: "muted" }, `Support ${right}, precision ${precision}%, ${number(others)} not yet judged`),
       h("span", { class: decision === "Accepted" ? "end ok" : "end muted" }, decision),
-      decision !== "Accepted" && [button("Accept", "a", accept), button("Edit", "e", edit), button("Reject", "r", reject)],
+      decision !== "Accepted" && [button("Accept", accept, { key: "a", class: "primary" }), button("Edit", edit, { key: "e" }), button("Reject", reject, { key: "r" })],
     ),
     isCurrent && h("ul", {}, hits.toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict)).map((hit) => hitRow(hit, judge))),
   );
