@@ -14,9 +14,10 @@ def boxes_key(record: Mapping[str, Any]) -> str | None:
     if "text" in record:
         return None
     for name in BOX_LISTS:
-        if isinstance(items := record.get(name), list):
-            if (name == "boxes" and (not items or any(map(_has_text, items)))) or (items and is_box(items[0])):
-                return name
+        if not isinstance(items := record.get(name), list):
+            continue
+        if (not items or any(map(_has_text, items))) if name == "boxes" else (items and is_box(items[0])):
+            return name
     return None
 
 

@@ -22,11 +22,17 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 _BATCH = 2048
 _MOST_ACCENTS = 1000  # on a page; finding each one's letter is a search of the page
-_ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True))  # fmt: skip
+_ACCENTS = dict(
+    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
+)
 _ACCENT = re.compile(f"[{''.join(_ACCENTS)}]")
 _SUBSET = re.compile(r"^(?:[A-Z]{6}\+)+")
-_BOLD = re.compile(r"(?i:bold|black|heavy|demi)|-Medi(?!um)|[-,]Bd|^(?:CM|SF|EC)(?:SS)?(?:BX|B\d|MIB|BSY|SX)|(?:ine|inum)[TO][BZ]")  # fmt: skip
-_ITALIC = re.compile(r"(?i:ital|oblique|slant|kursiv)|It$|^(?:CM|SF|EC)(?:BX|SS)?(?:TI|MI|SL|I\d)|(?:ine|inum)[TO][BZ]?I")  # fmt: skip
+_BOLD = re.compile(
+    r"(?i:bold|black|heavy|demi)|-Medi(?!um)|[-,]Bd|^(?:CM|SF|EC)(?:SS)?(?:BX|B\d|MIB|BSY|SX)|(?:ine|inum)[TO][BZ]"
+)
+_ITALIC = re.compile(
+    r"(?i:ital|oblique|slant|kursiv)|It$|^(?:CM|SF|EC)(?:BX|SS)?(?:TI|MI|SL|I\d)|(?:ine|inum)[TO][BZ]?I"
+)
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
 
 
@@ -61,10 +67,15 @@ class Characters:
         mark, reach = _ACCENTS.get(chr(codes[index]), ""), 1.2 * max(right - left, top - bottom)
         y = top + reach if mark in ("\u0327", "\u0328") else bottom - reach
         under = self._raw.FPDFText_GetCharIndexAtPos(self._page, (left + right) / 2, y, reach / 2, reach / 2)
-        if under >= 0 and under != index:
+        if under >= 0 and under != index and self._is_beside(index, under):
             letter = unicodedata.normalize("NFC", chr(codes[under]).replace("ı", "i") + mark)
             if len(letter) == 1 and letter.isalpha():
                 codes[under], codes[index] = ord(letter), 0
+
+    def _is_beside(self, one: int, other: int) -> bool:
+        """Rather than on the next line."""
+        (_, bottom, _, top), (_, low, _, high) = (self._page.get_charbox(each, loose=True) for each in (one, other))
+        return bool(min(top, high) - max(bottom, low) > 0.4 * (high - low))
 
     def objects(self, indexes: Array) -> Array:
         """A number for the text object that draws each. An object has one font, size and baseline."""

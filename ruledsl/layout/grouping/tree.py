@@ -51,7 +51,7 @@ class _Writer:
         self._looks = _Looks(sheet.number)
         lines = _lines(columns)
         gaps = [gap for column in columns for it in column for gap in (it.gap, *[LINE] * (len(it.lines) - 1))]
-        self._mend(lines, gaps)
+        self._mend(lines, gaps, sheet.is_scanned)
         gaps[0] = PARAGRAPH if self._length else ""
         next_gap, objects, first = iter(gaps).__next__, self.objects, len(self.objects)
         column_extents = []
@@ -67,12 +67,12 @@ class _Writer:
         objects[first][3].update(whole, number=sheet.number, width=sheet.width, height=sheet.height)
         _rank([each[3] for each in objects[first:] if each[0] in ("Block", "Line")], 1.15 if sheet.is_scanned else 1.02)
 
-    def _mend(self, lines: list[Piece], gaps: list[str]) -> None:
-        """`gaps` are what comes before each line."""
+    def _mend(self, lines: list[Piece], gaps: list[str], is_scanned: bool) -> None:
+        """`gaps` are what comes before each line. In receipts, which are in capitals, a last hyphen is ornament."""
         for index, line in enumerate(lines):
             if line.text[-1] in HYPHENS:
                 hyphen = None
-                if gaps[index + 1 : index + 2] == [LINE]:
+                if gaps[index + 1 : index + 2] == [LINE] and (not is_scanned or lines[index + 1].text[0].islower()):
                     hyphen = self._mender.mended(line.text, lines[index + 1].text)
                 if hyphen is not None:
                     gaps[index + 1] = ""
