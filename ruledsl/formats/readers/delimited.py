@@ -13,7 +13,7 @@ from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
 from ruledsl.formats.decoding import NotTextError, with_plain_newlines
 from ruledsl.formats.headers import Row
-from ruledsl.formats.readers.layout import sampled
+from ruledsl.formats.readers.record_documents import sampled
 from ruledsl.formats.readers.rows import NumberedRow, Rows, header_among, headings_for
 from ruledsl.formats.readers.source import HEAD_BYTES, READ_ERRORS, Source
 from ruledsl.formats.tables import QUOTING_HELP, readable_rows, separated

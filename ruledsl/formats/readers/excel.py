@@ -9,7 +9,7 @@ from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
 from ruledsl.formats.headers import Row, trimmed
 from ruledsl.formats.readers.fields import NoColumnError
-from ruledsl.formats.readers.layout import sampled
+from ruledsl.formats.readers.record_documents import sampled
 from ruledsl.formats.readers.rows import Rows, header_among
 from ruledsl.formats.readers.source import Source
 from ruledsl.formats.workbooks import Workbook

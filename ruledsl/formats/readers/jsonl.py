@@ -14,8 +14,8 @@ from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
 from ruledsl.formats.decoding import NotTextError
 from ruledsl.formats.readers.fields import TEXT_NAMES, plain
-from ruledsl.formats.readers.layout import Numbered, documents_of_objects, sampled
 from ruledsl.formats.readers.ocr_records import boxes_key
+from ruledsl.formats.readers.record_documents import Numbered, documents_of_objects, sampled
 from ruledsl.formats.readers.source import HEAD_BYTES, Source, as_characters
 
 _NOT_LINES = re.compile(r'\s*(?:\[\s*(?:[{"]|\]?\s*$)|\{(?:[^\n]*,)?[ \t\r]*\n\s*"|\{[^\n]*[\[{][ \t\r]*\n\s)')

@@ -10,7 +10,7 @@ from ruledsl.documents import Document
 from ruledsl.errors import DocumentError
 from ruledsl.extras import import_extra
 from ruledsl.formats.decoding import NotTextError
-from ruledsl.formats.readers.layout import Numbered, documents_of_objects
+from ruledsl.formats.readers.record_documents import Numbered, documents_of_objects
 from ruledsl.formats.readers.source import HEAD_BYTES, Source
 
 _BATCH_BYTES = 1 << 20

@@ -10,7 +10,7 @@ from ruledsl.errors import DocumentError
 from ruledsl.formats.columns import cell_readers
 from ruledsl.formats.headers import Headings, Row
 from ruledsl.formats.readers.fields import ID_NAMES, TEXT_NAMES, NoColumnError, plain
-from ruledsl.formats.readers.layout import Layout, Numbered
+from ruledsl.formats.readers.record_documents import ColumnRoles, Numbered
 from ruledsl.formats.readers.source import Source
 
 NumberedRow: TypeAlias = tuple[int, list[str] | DocumentError]
@@ -46,19 +46,19 @@ class Rows:
         self._advice = f"quote a cell that holds {separator!r}, or name the column on line {header.line}"
         rows = [row for _, row in first if isinstance(row, list) and self._is_data(row)]
         sample = {name: [row[n] for row in rows if n < len(row)] for n, name in enumerate(self._names)}
-        self._layout = Layout(sample, source)
+        self._roles = ColumnRoles(sample, source)
         self._check_header(rows)
-        if rows and not any(cell.strip() for name in self._layout.texts for cell in sample[name]):
-            source.warn(f"{source.place}: the column `{self._layout.texts[0]}` is empty in the first rows")
-        others = [name for name in self._names if name != self._layout.id and name not in self._layout.texts]
+        if rows and not any(cell.strip() for name in self._roles.texts for cell in sample[name]):
+            source.warn(f"{source.place}: the column `{self._roles.texts[0]}` is empty in the first rows")
+        others = [name for name in self._names if name != self._roles.id and name not in self._roles.texts]
         readers = cell_readers([[cell.strip() for cell in sample[name]] for name in others], separator)
         self._metadata = list(zip(others, readers, strict=True))
 
     def documents(self, rows: Iterable[NumberedRow]) -> Iterator[Document | DocumentError]:
-        return self._layout.documents(self._records(rows))
+        return self._roles.documents(self._records(rows))
 
     def _records(self, rows: Iterable[NumberedRow]) -> Iterator[Numbered]:
-        names, width, id_name = self._names, len(self._names), self._layout.id
+        names, width, id_name = self._names, len(self._names), self._roles.id
         for number, row in rows:
             if isinstance(row, DocumentError):
                 yield number, row
@@ -87,14 +87,14 @@ class Rows:
 
     def _check_header(self, rows: list[list[str]]) -> None:
         """Or the first document would be lost."""
-        heading, headings = self._layout.texts[0], headings_for(self._source)
+        heading, headings = self._roles.texts[0], headings_for(self._source)
         if self._source.options.text_columns:
             return
         if f"{heading} 2" in self._names and self._header.cells.count(heading) > 1:
             raise NoColumnError(
                 f'two columns are named `{heading}`; choose with `--text-column "{heading} 2"` or rename one'
             )
-        if plain(heading) in TEXT_NAMES or self._layout.id in self._names:
+        if plain(heading) in TEXT_NAMES or self._roles.id in self._names:
             return
         sign = headings.sign_of_data(self._header, [Row(0, row, "") for row in rows])
         is_sentence = heading.endswith((".", "!")) or not headings.names_any(self._header)

@@ -23,7 +23,7 @@ _FEWEST_SAMPLED = 4
 _MOST_NAMES = 10_000
 
 
-class Layout:
+class ColumnRoles:
     """What a file's columns are for."""
 
     def __init__(self, sample: Sample, source: Source, may_guess_id: bool = True) -> None:
@@ -100,7 +100,7 @@ def documents_of_objects(records: Iterator[Numbered], source: Source) -> Iterato
             sample.setdefault(name, []).append(value)
     if not objects:  # nothing to go by
         sample = {name: [] for name in (*(options.text_columns or ["text"]), options.id_column or "id")}
-    return Layout(sample, source, may_guess_id="text" not in sample).documents(records)
+    return ColumnRoles(sample, source, may_guess_id="text" not in sample).documents(records)
 
 
 def sampled(
