@@ -13,7 +13,8 @@ from coref_corpora import gap, genre_of, ontogum
 from measure import print_header, print_row
 
 import ruledsl
-from ruledsl.cli.score_report import examples_of, workbench_report
+from ruledsl.cli.coreference_report import comparison_report
+from ruledsl.cli.score_report import examples_of
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.scores import Mistake, Scores
 
@@ -78,7 +79,7 @@ def main() -> None:
         else:
             gold = ontogum(options.data, options.kept_aside, options.spaced)[:: options.every]
         if options.compare:
-            click.echo("\n".join(workbench_report(ruledsl.compare(gold, rules, jobs=options.jobs))) + "\n")
+            click.echo("\n".join(comparison_report(ruledsl.compare(gold, rules, jobs=options.jobs))) + "\n")
             continue
         results = results_of(rules, gold, options.jobs)
         for error in errors(results, gold, options.errors) if options.errors else ():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import click
 
-from ruledsl.cli.score_report import percentage, styled_table
+from ruledsl.cli.score_tables import percentage, styled_table
 from ruledsl.debugging.showing import shortened, visible
 from ruledsl.evaluate.forms.verdicts import Alignment, FormScore, FormScores, SlotCounts, Verdict
 from ruledsl.wording import counted

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
+from ruledsl.cli.coreference_report import comparison_report
 from ruledsl.cli.corpus import jobs_option
 from ruledsl.cli.input_options import with_input_options
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.score_options import conclude, documents_in, gold_options
-from ruledsl.cli.score_report import comparison_report
 from ruledsl.cli.terminal import FAULT
 from ruledsl.debugging.showing import as_json, visible
 from ruledsl.errors import UsageError

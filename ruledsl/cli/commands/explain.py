@@ -13,10 +13,10 @@ from ruledsl.debugging.showing import as_json
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.explain.data import WhyNot
+from ruledsl.explain.region import Region
 from ruledsl.explain.text import explanation_lines, why_not_lines
 from ruledsl.explain.why import GREATEST_DEPTH, check_subjects, explain
 from ruledsl.explain.why_not import find_targets, why_not
-from ruledsl.explain.wording import Region
 from ruledsl.explain.written import Written
 from ruledsl.formats.inputs import find_inputs, read_documents
 from ruledsl.ruleset import USUAL_DEPTH, USUAL_MISSES, Ruleset, runnable

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import glob
 import os
-import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, get_args
@@ -13,6 +12,7 @@ import click
 import msgspec
 
 from ruledsl.cli.corpus import context_option
+from ruledsl.cli.explaining_misses import add_explain_commands, dump_document
 from ruledsl.cli.form_report import form_report
 from ruledsl.cli.input_options import with_input_options
 from ruledsl.cli.project import Project, find_project, limit_option, project_for
@@ -20,21 +20,19 @@ from ruledsl.cli.score_options import conclude, documents_in, gold_options
 from ruledsl.cli.score_report import examples_of, report
 from ruledsl.cli.terminal import FAULT, say
 from ruledsl.debugging.showing import as_json
-from ruledsl.errors import DocumentError, UsageError
+from ruledsl.errors import UsageError
 from ruledsl.evaluate.forms.scoring import METRICS, FormScoring, are_forms, calls_for_metric, score_forms
 from ruledsl.evaluate.forms.verdicts import FormScores
 from ruledsl.evaluate.gold import GOLD_FORMATS
 from ruledsl.evaluate.inventory import Inventory, inventory_of_labels, inventory_of_rules
 from ruledsl.evaluate.labels import Labelled
-from ruledsl.evaluate.scores import Match, Mistake, Scores, Settings
+from ruledsl.evaluate.scores import Match, Scores, Settings
 from ruledsl.evaluate.scoring import Scoring
 from ruledsl.evaluate.sides import Labels, is_rules, labels_from
-from ruledsl.evaluate.texts import file_of
 from ruledsl.formats.readers.source import InputOptions
 from ruledsl.ruleset import Ruleset, runnable
 
 _USUAL_EXAMPLES = {"text": 3, "json": None}
-_LONGEST_AT = 60
 
 
 def _examples(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
@@ -139,7 +137,7 @@ def command(
     else:
         scoring = Scoring(found, labelled, types=types, ignore=ignore, **sides)
     if dump is not None:
-        return _dump(scoring, dump)
+        return dump_document(scoring, dump)
     most = None if examples == "all" else int(examples) if examples else _USUAL_EXAMPLES[output_format]
     jobs = project.jobs if jobs is None else jobs
     scores: Scores | FormScores
@@ -152,7 +150,7 @@ def command(
         scores.notes[:0] = notes
         listed = examples_of(scores, most)
         if rules:
-            _add_commands(listed, scoring, project.rules, list(arguments))
+            add_explain_commands(listed, scoring, project.rules, list(arguments))
         forms = _beside_slots(found, labelled, renames) if results and may_be_forms else None
         if output_format == "json":
             more = {name: part.to_dict(0) for name, part in forms.parts.items()} if forms else {}
@@ -186,42 +184,6 @@ def _sides(arguments: Sequence[str]) -> tuple[Project, str | None, list[str]]:
     if not (gold := gold or project.gold_paths()):
         raise UsageError("no GOLD was given: name its files or folder, or set `gold` in ruledsl.toml")
     return project, None, gold
-
-
-def _dump(scoring: Scoring | FormScoring, wanted: str) -> None:
-    documents = [scoring.document_of(each) for each in scoring.gold if str(each.id) == wanted]
-    if not documents:
-        raise UsageError(f"the gold has no document `{wanted}`")
-    for each in documents:
-        if isinstance(each, DocumentError):
-            raise each
-        click.echo(as_json({"id": each.id, "text": each.text, **each.metadata, "annotations": each.annotations}))
-
-
-def _add_commands(mistakes: list[Mistake], scoring: Scoring, rules: str, arguments: list[str]) -> None:
-    """`explain` reads JSONL gold as it is. Any other gold reaches it through `--dump`, with the same options."""
-    context = click.get_current_context()
-    dump = ["ruledsl", "score", *arguments]
-    for parameter in context.command.params:
-        if parameter.name in ("inputs", "gold_format", "input_format", "text_column", "id_column"):
-            given = context.params[parameter.name] or ()
-            dump += [word for it in ([given] if isinstance(given, str) else given) for word in (parameter.opts[0], it)]
-    if scoring.gives_annotations:
-        dump += [word for name in ("types", "ignore") for it in context.params[name] for word in (f"--{name}", it)]
-        dump += [word for pair in context.params["renames"] for word in ("--map", "=".join(pair))]
-    is_plain = scoring.has_own_texts and not scoring.gives_annotations
-    files = {each.id: file_of(each) for each in scoring.gold}
-    for miss in mistakes:
-        if miss.kind == "miss" and (subject := scoring.subject_of(miss)):
-            question = ["--why-not", subject]
-            if words := miss.evidence.strip()[:_LONGEST_AT].splitlines():
-                question += ["--at", words[0].strip()]
-            if is_plain and files[miss.document].endswith((".jsonl", ".jsonl.gz")):
-                words = ["ruledsl", "explain", rules, files[miss.document], "--document", str(miss.document), *question]
-                miss.explain = shlex.join(words)
-            elif "-" not in dump:
-                halves = [*dump, "--dump", str(miss.document)], ["ruledsl", "explain", rules, "-", *question]
-                miss.explain = " | ".join(map(shlex.join, halves))
 
 
 def _conclude(scores: Scores | FormScores, fail_under: float | None) -> None:
