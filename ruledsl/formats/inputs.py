@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import gzip
-import io
 import os
-import re
-import sys
 from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
 from ruledsl.documents import Document, Unread
 from ruledsl.errors import DocumentError, MissingExtraError, cause_of
 from ruledsl.formats.earlier_results import are_results, is_answer_key
 from ruledsl.formats.finding import STANDARD_INPUT, InputFile, Inputs, find_inputs
+from ruledsl.formats.opening import Progress, open_input
 from ruledsl.formats.readers.choice import check_format, format_of, reader_for
 from ruledsl.formats.readers.source import HEAD_BYTES, READ_ERRORS, InputOptions, Source
 from ruledsl.limits import Limits
@@ -26,68 +22,6 @@ _RECOGNISED = InputOptions()
 _SLOW_FORMATS = ("email", "html", "pdf", "word")  # each file is exactly one document
 _RUN_ITEMS = 64
 _RUN_CHARACTERS = 50_000
-_RECORD_LINE = re.compile(rb'\{\s*"[^\n]*\}\r?\n')
-
-
-class Progress:
-    """How much has been read, as stored, so still gzipped. It ends at `Inputs.total_bytes()`."""
-
-    def __init__(self) -> None:
-        self.bytes_read = 0
-
-
-class _Counted(io.RawIOBase):
-    """Counts the bytes that are read from a file or, if it has no `size`, a pipe. It leaves that open."""
-
-    def __init__(self, stream: Any, progress: Progress, size: int | None) -> None:
-        self.end = None if size is None else progress.bytes_read + size
-        self._stream = stream
-        self._progress = progress
-        self._is_live = False
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        count: int = self._stream.readinto(buffer) if self.seekable() else self._read_pipe(buffer)
-        total = self._progress.bytes_read + count
-        self._progress.bytes_read = min(total, self.end or total)  # a reader may read parts twice
-        return count
-
-    def _read_pipe(self, buffer: Any) -> int:
-        """Waits for a whole head, so that the format never depends on timing, unless one line shows it to be JSONL."""
-        count: int = self._stream.readinto1(buffer)
-        self._is_live = self._is_live or _RECORD_LINE.match(buffer[:count]) is not None
-        return count if self._is_live or not count else count + int(self._stream.readinto(buffer[count:]))
-
-    def seekable(self) -> bool:
-        return self.end is not None
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        return int(self._stream.seek(offset, whence)) if self.seekable() else super().seek(offset, whence)
-
-
-class _Unzipped(io.RawIOBase):
-    """Gives all that precedes a break in the file before it raises the error."""
-
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self._zipped = gzip.GzipFile(fileobj=stream)
-        self._error: Exception | None = None
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        count = 0
-        try:
-            while not self._error and count < len(buffer) and (piece := self._zipped.read1(len(buffer) - count)):
-                buffer[count : count + len(piece)] = piece
-                count += len(piece)
-        except READ_ERRORS as error:
-            self._error = error
-        if self._error and not count:
-            raise self._error
-        return count
 
 
 def read_documents(
@@ -173,17 +107,3 @@ def _only_document(
 
 def _several(first: str, count: int) -> str:
     return first if count == 1 else f"{first} and {count - 1:,} more"
-
-
-@contextmanager
-def open_input(path: str, progress: Progress) -> Iterator[io.BufferedReader]:
-    with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb") as file:
-        is_file = path != STANDARD_INPUT and file.seekable()
-        counted = _Counted(file, progress, os.fstat(file.fileno()).st_size if is_file else None)
-        try:
-            stream: io.BufferedReader = io.BufferedReader(counted, HEAD_BYTES)
-            if stream.peek(2).startswith(b"\x1f\x8b"):
-                stream = io.BufferedReader(_Unzipped(stream), HEAD_BYTES)
-            yield stream
-        finally:
-            progress.bytes_read = counted.end or progress.bytes_read  # a reader may skip parts

@@ -24,7 +24,8 @@ from ruledsl.evaluate.gold.recognition import extension_of, format_of
 from ruledsl.evaluate.gold.semeval import read_semeval
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.formats.decoding import NotTextError, encoding_of
-from ruledsl.formats.inputs import InputFile, Progress, find_inputs, open_input, read_documents
+from ruledsl.formats.inputs import InputFile, find_inputs, read_documents
+from ruledsl.formats.opening import Progress, open_input
 from ruledsl.formats.readers.source import HEAD_BYTES, Source
 from ruledsl.limits import Limits
 

@@ -12,7 +12,8 @@ from ruledsl.errors import DocumentError
 from ruledsl.evaluate.gold.jsonl import read_record
 from ruledsl.evaluate.gold.recognition import extension_of
 from ruledsl.formats.decoding import decoding_stream
-from ruledsl.formats.inputs import Inputs, Progress, open_input
+from ruledsl.formats.inputs import Inputs
+from ruledsl.formats.opening import Progress, open_input
 from ruledsl.formats.readers.source import HEAD_BYTES, READ_ERRORS
 
 _JSONL = (".jsonl", ".ndjson", ".json")
