@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import astuple, replace
 
+from ruledsl.inspecting import can_link
 from ruledsl.program.expressions import Attribute, InList, Located, Node, Variable
-from ruledsl.program.phases import Link, Phase, SpanTest
-from ruledsl.program.program import Coref, Program
+from ruledsl.program.phases import Phase, SpanTest
+from ruledsl.program.program import Program
 from ruledsl.program.rulec import Sources
 from ruledsl.ruleset import Ruleset
 from ruledsl.version import __version__
@@ -38,12 +39,6 @@ def _needs_earlier_stages(program: Program) -> bool:
             case Variable() if can_link(program):
                 return True
     return False
-
-
-def can_link(program: Program) -> bool:
-    rules = (rule for stage in program.stages if isinstance(stage, Phase) for rule in stage.rules)
-    has_links = any(isinstance(action, Link) for rule in rules for action in rule.actions)
-    return has_links or any(isinstance(stage, Coref) for stage in program.stages)
 
 
 def _nodes(root: object) -> Iterator[Node]:

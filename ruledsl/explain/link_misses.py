@@ -13,7 +13,8 @@ from ruledsl.engine.values import Span
 from ruledsl.explain.data import Miss, Reason, WhyNot
 from ruledsl.explain.link_obstacles import DESCRIPTIONS, Obstacles
 from ruledsl.explain.question import Question
-from ruledsl.explain.wording import Region, quoted
+from ruledsl.explain.region import Region
+from ruledsl.explain.wording import quoted
 from ruledsl.explain.written import lines_of
 from ruledsl.program.phases import Phase
 from ruledsl.program.program import Coref

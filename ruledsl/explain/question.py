@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from ruledsl.explain.wording import Region, Wording
+from ruledsl.explain.region import Region
+from ruledsl.explain.wording import Wording
 from ruledsl.explain.written import Written
 
 

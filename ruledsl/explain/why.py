@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ruledsl.debugging.isolating import can_link
 from ruledsl.diagnostics import listing, nearest
 from ruledsl.documents import Document
 from ruledsl.engine.entities import Entity, Mention
@@ -16,9 +15,11 @@ from ruledsl.errors import UsageError
 from ruledsl.explain.data import Explanation, Reason
 from ruledsl.explain.history import History
 from ruledsl.explain.reasons import Reasons
+from ruledsl.explain.region import Region
 from ruledsl.explain.step import Step
-from ruledsl.explain.wording import Region, Wording
+from ruledsl.explain.wording import Wording
 from ruledsl.explain.written import Written
+from ruledsl.inspecting import can_link
 from ruledsl.program.program import Program
 from ruledsl.ruleset import Ruleset
 

@@ -21,9 +21,10 @@ from ruledsl.explain.layout_misses import layout_misses
 from ruledsl.explain.link_misses import LinkMisses
 from ruledsl.explain.merge_misses import MergeMisses
 from ruledsl.explain.question import Question
+from ruledsl.explain.region import Region
 from ruledsl.explain.rule_misses import RuleMisses
 from ruledsl.explain.why import ENTITIES, unknown
-from ruledsl.explain.wording import Region, Wording
+from ruledsl.explain.wording import Wording
 from ruledsl.explain.written import Written, extent_of, lines_of
 from ruledsl.program.clauses import Clause, Drop, FillSlots
 from ruledsl.program.expressions import NewTemplate, walk

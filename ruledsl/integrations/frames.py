@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
-
 from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
 from ruledsl.formats.rows import Names
+from ruledsl.inspecting import metadata_names
 from ruledsl.integrations.input_types import InputTypes
 from ruledsl.integrations.model_output import entities_of, plain
-from ruledsl.program.expressions import Metadata
-from ruledsl.program.program import Program
 from ruledsl.ruleset import Ruleset
 
 
@@ -70,7 +67,7 @@ def choose_sources(
         id = checked("id", "id" if id is None else id)
     if annotations is not None or ("annotations" in columns and InputTypes(rules).declared):
         annotations = checked("annotations", "annotations" if annotations is None else annotations)
-    named = {name: name for name in _metadata_names(rules.program) if name in columns} | dict(metadata or {})
+    named = {name: name for name in metadata_names(rules.program) if name in columns} | dict(metadata or {})
     kept = [
         checked("keep", name) for name in (keep if isinstance(keep, Iterable) and not isinstance(keep, str) else [keep])
     ]
@@ -91,19 +88,3 @@ def keeps_errors(errors: str) -> bool:
     if errors not in ("raise", "keep"):
         raise UsageError(f'`errors` must be "raise" or "keep", not {errors!r}')
     return errors == "keep"
-
-
-def _metadata_names(program: Program) -> list[str]:
-    names = set()
-    pending: list[object] = [program.stages]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Metadata):
-            names.add(node.name)
-        elif isinstance(node, msgspec.Struct):
-            pending += msgspec.structs.astuple(node)
-        elif isinstance(node, dict):
-            pending += node.values()
-        elif isinstance(node, list | tuple):
-            pending += node
-    return sorted(names - {"id"})

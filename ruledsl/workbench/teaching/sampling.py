@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 import msgspec
@@ -12,6 +11,7 @@ from ruledsl.debugging.showing import as_json, spelled
 from ruledsl.documents import Document, supplied_annotations
 from ruledsl.engine.evaluator import as_scalar
 from ruledsl.errors import UsageError
+from ruledsl.inspecting import metadata_names
 from ruledsl.learn.escaping import string
 from ruledsl.results import Annotation, fills_of
 from ruledsl.ruleset import Ruleset
@@ -46,7 +46,8 @@ def sample_of(rules: Ruleset, document: Document, start: int, end: int) -> Sampl
     if last - first > _MOST_CHARACTERS:
         raise UsageError(f"those sentences have more than {_MOST_CHARACTERS:,} characters: select less")
     text, inputs = document.text[first:last], {each.name for each in rules.program.types if each.is_input}
-    metadata = _scalars({name: value for name, value in document.metadata.items() if _is_read(name, rules)})
+    read = metadata_names(rules.program)
+    metadata = _scalars({name: value for name, value in document.metadata.items() if name in read})
     given = []
     for each in supplied_annotations(document):
         left, right = max(each.start - first, 0), min(each.end - first, len(text))
@@ -68,11 +69,6 @@ def sample_of(rules: Ruleset, document: Document, start: int, end: int) -> Sampl
     givens += [f"given {spelled(each)}" for each in given]
     selection = string(collapse(document.text[start:end]))
     return Sample(text, selection, givens, [Finding(*each) for each in findings.items()])
-
-
-def _is_read(name: str, rules: Ruleset) -> bool:
-    reading = re.compile(rf"\bdocument\.{re.escape(name)}\b".encode())
-    return any(reading.search(data) for file, data in rules.sources().files.items() if file.endswith(".rules"))
 
 
 def _scalars(values: dict[str, Any]) -> dict[str, Any]:
