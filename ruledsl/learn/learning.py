@@ -3,34 +3,26 @@
 from __future__ import annotations
 
 import os
-import random
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
-
-from ruledsl.documents import Document
 from ruledsl.errors import DocumentError, UsageError
-from ruledsl.evaluate.forms.responses import FillForms
-from ruledsl.evaluate.forms.scoring import are_forms, score_forms
 from ruledsl.evaluate.forms.verdicts import FormScores
 from ruledsl.evaluate.inventory import Inventory
-from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.scores import Scores
-from ruledsl.evaluate.scoring import Scoring, Texts, score
+from ruledsl.evaluate.scoring import Scoring, Texts
 from ruledsl.evaluate.sides import Labels, labels_from
 from ruledsl.evaluate.texts import file_of
 from ruledsl.formats.atomic import atomic_output
-from ruledsl.formats.forms import Form
 from ruledsl.learn.base import DRAFT, Base, BaseRules
+from ruledsl.learn.cross_validation import cross_validated, fills_forms, is_empty
 from ruledsl.learn.draft import Draft
-from ruledsl.learn.methods import Example, Method, Product, Task, method_named, usual_method, usual_spelling
+from ruledsl.learn.methods import Example, Product, Task, method_named, usual_method, usual_spelling
 from ruledsl.learn.review import Review
 from ruledsl.learn.unjudged import ready_to_learn
 from ruledsl.limits import Limits
-from ruledsl.results import Result
 from ruledsl.ruleset import Functions, Ruleset
 from ruledsl.wording import counted
 
@@ -133,15 +125,15 @@ def learn(
             raise document
         examples.append(Example(each, document))
     product = learner.fit(examples)
-    if _is_empty(product):
+    if is_empty(product):
         raise UsageError(
             "no rule was right often enough to keep: the labels are too few or too inconsistent for this method. "
             "Label more documents, and every occurrence in each"
         )
     learned = Learned(product, base, examples)
     if folds is not None:
-        as_forms = _fills_forms(learned, learner.rules, documents)
-        learned.scores, learned.scores_once = _cross_validated(learner, examples, folds, task, as_forms)
+        as_forms = fills_forms(learned.ruleset, learner.rules, documents)
+        learned.scores, learned.scores_once = cross_validated(learner, examples, folds, task, as_forms)
     learned.warnings = warnings
     return learned
 
@@ -161,46 +153,3 @@ def checked_output(path: str | os.PathLike[str], base: str | Path | None) -> Pat
 def check_unread(output: Path, read: Iterable[str | Path]) -> None:
     if os.path.exists(output) and any(os.path.exists(each) and output.samefile(each) for each in read):
         raise UsageError(f"cannot write {output}: it is also to be read")
-
-
-def _is_empty(product: Product) -> bool:
-    return isinstance(product, Draft) and product.is_empty
-
-
-def _cross_validated(
-    learner: Method, examples: Sequence[Example], folds: int, task: Task, as_forms: bool
-) -> tuple[Scores | FormScores, Scores | None]:
-    """Each document is read by what was learned without its fold, and all are scored together."""
-    order = random.Random(task.seed).sample(range(len(examples)), len(examples))
-    results: dict[int, Result | Labelled] = {}
-    for fold in range(folds):
-        task.progress(f"fold {fold + 1} of {folds}")
-        held_out = set(order[fold::folds])
-        try:
-            product = learner.fit([each for number, each in enumerate(examples) if number not in held_out])
-        except UsageError as error:
-            raise UsageError(f"without fold {fold + 1} of {folds}, {error}") from None
-        rules = learner.rules if _is_empty(product) else Learned(product, task.base).ruleset
-        read = _form_filler(rules) if as_forms else rules.process
-        for number in held_out:
-            results[number] = read(examples[number].document)
-            results[number].id = number  # the gold's own ids may repeat
-    found = [results[number] for number in sorted(results)]
-    gold = [msgspec.structs.replace(each.gold, id=number) for number, each in enumerate(examples)]
-    if as_forms:
-        return score_forms(found, gold, mistakes=False), None
-    scores = score(found, gold, mistakes=False)
-    return scores, score(found, gold, once=True, mistakes=False) if scores.annotations else None
-
-
-def _fills_forms(learned: Learned, base: Ruleset, gold: list[Labelled]) -> bool:
-    """Whether the learned rules serve the base's `form`, and the gold is in that layout."""
-    if not (base.program.form and are_forms(gold)):
-        return False
-    return len(learned.ruleset.program.templates) == len(base.program.templates)
-
-
-def _form_filler(rules: Ruleset) -> Callable[[Document], Labelled]:
-    form = Form(rules.program)
-    fill = FillForms(rules, form, False)
-    return lambda document: msgspec.structs.replace(fill(document), form=dict(enumerate(form.labels, 2)))

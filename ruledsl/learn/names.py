@@ -15,23 +15,8 @@ _NOT_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*"|/(?:\\.|[^/\\\n])+/|#.*')
 _DECLARED = re.compile(r"(\bprivate\s+)?\b(?:gazetteer|define|template)\s+(@?\w+)")
 # Words that would be read as keywords where a type or slot stands.
 _KEYWORDS = frozenset(
-    {
-        "skip",
-        "not",
-        "where",
-        "inside",
-        "rule",
-        "true",
-        "false",
-        "add",
-        "remove",
-        "link",
-        "drop",
-        "contains",
-        "no",
-        "one",
-    }
-    | {"many", "required", "default", "document"}
+    {"skip", "not", "where", "inside", "rule", "true", "false", "add", "remove", "link", "drop", "contains", "no"}
+    | {"one", "many", "required", "default", "document"}
 )
 
 

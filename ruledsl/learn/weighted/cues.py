@@ -19,11 +19,9 @@ class Cue(msgspec.Struct, frozen=True):
     from_last: bool = False  # or from its last
 
 
-def token_pattern(cues: Sequence[Cue], token: str = "Token") -> str:
+def token_pattern(cues: Sequence[Cue]) -> str:
     """Matches one token where all the cues hold."""
     own = [each for each in cues if each.offset == 0]
-    if token != "Token":
-        own.append(Cue(token, "token"))
     return _joined([_context("preceded", cues, -1), *_sequence(own, 0, 0), _context("followed", cues, 1)])
 
 
