@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import ruledsl
 from ruledsl.debugging.differences import Comparison
-from ruledsl.debugging.search import compile_search
+from ruledsl.debugging.search_rules import compile_search
 from ruledsl.debugging.showing import as_json, visible
 from ruledsl.documents import Document
 from ruledsl.testing import idle_expectations, run_tests

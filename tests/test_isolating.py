@@ -2,7 +2,8 @@ import pytest
 
 import ruledsl
 from ruledsl.debugging.isolating import isolated
-from ruledsl.debugging.search import Search, compile_search
+from ruledsl.debugging.search import Search
+from ruledsl.debugging.search_rules import compile_search
 
 RULES = """
 gazetteer @Post { "treasurer" }

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 import ruledsl
 from ruledsl.compiler import phases
-from ruledsl.debugging.search import Search, compile_search
+from ruledsl.debugging.search import Search
+from ruledsl.debugging.search_rules import compile_search
 from ruledsl.session import Session
 
 FILES = {

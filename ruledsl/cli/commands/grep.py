@@ -11,7 +11,8 @@ from ruledsl.cli.corpus import Corpus, context_option, jobs_option
 from ruledsl.cli.input_options import InputOptions, with_input_options
 from ruledsl.cli.project import Project, limit_option
 from ruledsl.cli.terminal import FAULT, say, show_diagnostics
-from ruledsl.debugging.search import Hit, Search, compile_search
+from ruledsl.debugging.search import Hit, Search
+from ruledsl.debugging.search_rules import compile_search
 from ruledsl.debugging.showing import aligned, as_json, on_one_line, shortened, table, visible
 from ruledsl.errors import CompileError, UsageError
 from ruledsl.limits import Limits

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from ruledsl.debugging.search import compile_search
+from ruledsl.debugging.search_rules import compile_search
 from ruledsl.diagnostics import Diagnostic
 from ruledsl.errors import CompileError, UsageError
 from ruledsl.ruleset import runnable
