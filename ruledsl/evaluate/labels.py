@@ -82,14 +82,14 @@ class Labelled(msgspec.Struct):
         return Document(self.id, self.text or "", self.metadata, self.zones, self.place)
 
 
-def labelled_result(result: Result, text: str | None = None, place: str = "") -> Labelled:
+def labelled_result(result: Result, text: str | None = None) -> Labelled:
     spans = [
         LabelledSpan(it.type, it.start, it.end, rule=it.rule, text=it.text, features=dict(it.features) or None)
         for it in result.annotations
     ]
     templates = [_template(each.type, each.slots) for each in result.templates]
     chains = [list(each.mentions) for each in result.entities]
-    return Labelled(result.id, text, spans, templates, place=place, chains=chains, is_result=True)
+    return Labelled(result.id, text, spans, templates, chains=chains, is_result=True)
 
 
 def _template(kind: str, slots: dict[str, Fill | list[Fill]]) -> LabelledTemplate:

@@ -21,12 +21,12 @@ from ruledsl.evaluate.names import Names
 from ruledsl.evaluate.pairing import Note, Pair, label_of, pair_results, repeated, some_of
 from ruledsl.evaluate.running import Run
 from ruledsl.evaluate.scores import Match, Mistake, Scores, Settings
-from ruledsl.evaluate.sides import Labels, Paths, as_paths, is_rules, labels_from
+from ruledsl.evaluate.sides import Labels, Paths, as_paths, labels_from, loaded_if_rules
 from ruledsl.evaluate.texts import with_texts, with_texts_beside
 from ruledsl.evaluate.trees import NO_SLOTS
 from ruledsl.formats.inputs import find_inputs, read_documents
+from ruledsl.formats.writers.choice import split_names
 from ruledsl.limits import Limits
-from ruledsl.loading import load
 from ruledsl.parallel import process_all
 from ruledsl.program.program import Coref
 from ruledsl.ruleset import Ruleset
@@ -57,9 +57,7 @@ def score(
     """
     if match not in get_args(Match):
         raise UsageError(f"`match` must be {listing(get_args(Match), 'or')}, not `{match}`")
-    if isinstance(found, str | os.PathLike) and is_rules(os.fspath(found)):
-        found = load(found)
-    scoring = Scoring(found, gold, inputs=inputs, types=types, ignore=ignore, renames=map)
+    scoring = Scoring(loaded_if_rules(found), gold, inputs=inputs, types=types, ignore=ignore, renames=map)
     return scoring.scores(Settings(match, once, anaphors, mistakes, context, singletons), jobs)
 
 
@@ -96,8 +94,8 @@ class Scoring:
             known = inventory_of_labels(self._results)
         self._ours = known
         pairs = list(renames.items()) if isinstance(renames, Mapping) else renames
-        self.names = Names(labelled, known, pairs, as_names(types), as_names(ignore))
-        self._scores_chains = not as_names(types) and self._has_chains(note)
+        self.names = Names(labelled, known, pairs, split_names(types), split_names(ignore))
+        self._scores_chains = not split_names(types) and self._has_chains(note)
         self._check_parts(labelled, note)
         self.gives_annotations = any(row in known.given for row in self.names.gold.annotations.values())
         needs_texts = self._rules is not None and any(each.text is None for each in self.gold)
@@ -216,12 +214,3 @@ def _type_of(annotation: InputAnnotation) -> str:
     if isinstance(annotation, Mapping):
         return str(annotation.get("type"))
     return str(annotation[0] if isinstance(annotation, tuple | list) else getattr(annotation, "type", ""))
-
-
-def as_names(names: Sequence[str]) -> list[str]:
-    return [
-        name.strip()
-        for each in ([names] if isinstance(names, str) else names)
-        for name in each.split(",")
-        if name.strip()
-    ]

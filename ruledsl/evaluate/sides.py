@@ -16,7 +16,9 @@ from ruledsl.evaluate.labels import Labelled, labelled_result
 from ruledsl.evaluate.pairing import Note, some_of
 from ruledsl.evaluate.texts import file_of
 from ruledsl.limits import Limits
+from ruledsl.loading import load
 from ruledsl.results import Result
+from ruledsl.ruleset import Ruleset
 from ruledsl.shipped import shipped_path
 
 Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -25,6 +27,10 @@ Labels: TypeAlias = Paths | Iterable[Labelled | Result | Mapping[str, Any]]
 
 def is_rules(name: str) -> bool:
     return name.lower().endswith((".rules", ".rulec")) or (not os.path.isfile(name) and shipped_path(name) is not None)
+
+
+def loaded_if_rules(found: Ruleset | Labels) -> Ruleset | Labels:
+    return load(found) if isinstance(found, str | os.PathLike) and is_rules(os.fspath(found)) else found
 
 
 def as_paths(items: list[Any]) -> list[str]:

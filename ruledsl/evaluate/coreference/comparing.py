@@ -16,8 +16,9 @@ from ruledsl.evaluate.coreference.resolvers import ALGORITHMS, open_model, shipp
 from ruledsl.evaluate.coreference.scorer import ChainScorer
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.scores import CoreferenceScores, GapScores, Settings
-from ruledsl.evaluate.scoring import Scoring, Texts, as_names
+from ruledsl.evaluate.scoring import Scoring, Texts
 from ruledsl.evaluate.sides import Labels
+from ruledsl.formats.writers.choice import split_names
 from ruledsl.loading import load
 from ruledsl.parallel import process_all
 from ruledsl.program.models import CorefModel
@@ -75,7 +76,9 @@ def compare(
     if not any(isinstance(stage, Coref) for stage in rules.program.stages):
         raise UsageError("the rules have no `coref` statement; add `use std.coref`")
     notes: list[str] = []
-    chosen = _chosen(as_names(resolvers), [models] if isinstance(models, str | os.PathLike) else models, rules, notes)
+    chosen = _chosen(
+        split_names(resolvers), [models] if isinstance(models, str | os.PathLike) else models, rules, notes
+    )
     scoring = Scoring(rules, gold, inputs=inputs, gold_format=gold_format)
     if not any(each.chains or each.pairs for each in scoring.gold):
         raise UsageError("the gold labels no coreference: it has no chains, and no judged pairs as GAP has")
@@ -98,7 +101,7 @@ def compare(
 
 
 def _chosen(
-    names: list[str], files: Sequence[str | os.PathLike[str]], rules: Ruleset, notes: list[str]
+    names: Sequence[str], files: Sequence[str | os.PathLike[str]], rules: Ruleset, notes: list[str]
 ) -> dict[str, Algorithm | CorefModel | None]:
     shipped = shipped_models()
     known: dict[str, Algorithm | CorefModel | None] = {AS_WRITTEN: None, **{it: it for it in ALGORITHMS}, **shipped}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Mapping
 
 import msgspec
@@ -20,11 +19,10 @@ from ruledsl.evaluate.inventory import Inventory
 from ruledsl.evaluate.labels import Labelled
 from ruledsl.evaluate.pairing import by_id, id_key, label_of, pair_results, some_of
 from ruledsl.evaluate.scoring import Renames, Texts, documents_of
-from ruledsl.evaluate.sides import Labels, is_rules, labels_from
+from ruledsl.evaluate.sides import Labels, labels_from, loaded_if_rules
 from ruledsl.evaluate.texts import with_texts, with_texts_beside
 from ruledsl.formats.forms import Form
 from ruledsl.limits import Limits
-from ruledsl.loading import load
 from ruledsl.parallel import process_all
 from ruledsl.ruleset import Ruleset
 
@@ -48,9 +46,8 @@ def score_forms(
 
     `inputs` are the texts to run on. Without `mistakes` it is quicker, and no fill is traced to its rule.
     """
-    if isinstance(found, str | os.PathLike) and is_rules(os.fspath(found)):
-        found = load(found)
-    return FormScoring(found, gold, inputs=inputs, metric=metric, renames=map).scores(mistakes, context, jobs)
+    scoring = FormScoring(loaded_if_rules(found), gold, inputs=inputs, metric=metric, renames=map)
+    return scoring.scores(mistakes, context, jobs)
 
 
 def are_forms(documents: list[Labelled]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import NamedTuple, TypeAlias
 
 from ruledsl.errors import UsageError
@@ -91,6 +91,5 @@ def check_format(name: str | None) -> None:
 
 
 def reader_for(name: str) -> Reader:
-    module, function = FORMATS[name].reader.split(":")
-    reader: Reader = getattr(import_module(f"{__package__}.{module}"), function)
+    reader: Reader = resolve_name(f"{__package__}.{FORMATS[name].reader}")
     return reader
