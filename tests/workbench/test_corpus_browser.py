@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from corpus_samples import EDITED, GOLD, RULES, TEXTS
 from playwright.sync_api import expect
@@ -57,3 +59,13 @@ def test_scores_follow_an_edit(workbench, browser_page):
     expect(page.locator("#text .pointed").first).to_contain_text("New York")
     panel.get_by_role("button", name="main.rules:4").click()
     expect(page.locator(".cm-activeLine")).to_contain_text("rule person")
+
+
+def test_gold_that_is_not_among_the_documents_opens_in_a_dialog(workbench, browser_page):
+    files = {"gold.jsonl": "\n".join(map(json.dumps, GOLD))}
+    page = browser_page(workbench(RULES, ["Another."], files, gold=["gold.jsonl"]))
+    panel_of(page, "Scores").get_by_role("button", name='spurious Person "New York"').click()
+    dialog = page.get_by_role("dialog", name="Gold document d1")
+    expect(dialog.locator("mark")).to_have_text("New York")
+    dialog.get_by_role("button", name="Close").click()
+    expect(dialog).to_have_count(0)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from time import perf_counter
 from typing import Any, Literal
 
 import msgspec
@@ -89,20 +88,15 @@ class Ran(msgspec.Struct, kw_only=True):
     template_types: list[Declared] = []
     result: Results | None = None  # None if the rules have errors, or if there is an `error`
     error: str | None = None  # why rules that compile gave no result
-    compile_ms: float
-    run_ms: float = 0
 
 
 @endpoint("run", takes_turns=True)
 def run(bench: Bench, ask: AskRun) -> Ran:
-    started = perf_counter()
     build = bench.build(ask.drafts)
-    compiled = perf_counter()
     ran = Ran(
         index=ask.index,
         diagnostics=[_problem(each) for each in build.diagnostics],
         files=_files(build, bench.session.main),
-        compile_ms=round((compiled - started) * 1000, 1),
     )
     if build.ruleset is None:
         return ran
@@ -116,7 +110,6 @@ def run(bench: Bench, ask: AskRun) -> Ran:
             )
         except (DocumentError, UsageError) as error:
             ran.error = str(error)
-        ran.run_ms = round((perf_counter() - compiled) * 1000, 1)
     return ran
 
 
