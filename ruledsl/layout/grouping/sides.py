@@ -12,7 +12,7 @@ from ruledsl.layout.grouping.pieces import Piece
 _FIGURES = re.compile(r"(?:\d{1,2} \w{3,9},? |\w{3,9} \d{1,2},? )\d{4}|[\W\d]*+(?:[^\W\d][\W\d]*+){0,4}")
 _DIGIT = re.compile(r"\d")
 _MOST_SAMPLED = 24
-_BASELINE, _ORDER = attrgetter("baseline"), attrgetter("order")
+_BASELINE = attrgetter("baseline")
 
 
 def are_columns(left: list[Piece], right: list[Piece], beyond: list[Piece]) -> bool:
@@ -79,5 +79,5 @@ def _is_prose(pieces: list[Piece]) -> bool:
 
 
 def _are_drawn_apart(left: list[Piece], right: list[Piece]) -> bool:
-    orders = [list(map(_ORDER, side)) for side in (left, right)]
+    orders = [[piece.order for piece in side] for side in (left, right)]
     return max(orders[0]) < min(orders[1]) or max(orders[1]) < min(orders[0])
