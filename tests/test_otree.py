@@ -129,6 +129,7 @@ SIZE = st.integers(0, 60)
     )
 )
 def test_any_boxes_keep_their_letters_and_nest(boxes):
+    boxes = [(f"{number}{text}", *place) for number, (text, *place) in enumerate(boxes)]  # a repeat is overprinting
     record = {"boxes": [{"text": text, "box": [5 * x, 3 * y, 5 * x + w, 3 * y + h]} for text, x, y, w, h in boxes]}
     document = document_of_boxes(record)
     assert Counter(filter(str.isalnum, document.text)) == Counter(filter(str.isalnum, "".join(it[0] for it in boxes)))

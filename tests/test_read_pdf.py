@@ -19,6 +19,7 @@ CASES = [
     (column("Last.", y=100) + column("First."), "First.\n\nLast."),
     (column("One is", "here and") + column("goes on", "there.", x=320), "One is\nhere and\ngoes on\nthere."),
     (column("The \x01rm made an acqui-", "sition of Rolls-", "Royce."), "The firm made an acquisition of Rolls-Royce."),
+    (column("It was problem-", "solving, and frame-", "work."), "It was problem-solving, and framework."),
     (column("A long-term and long-", "term loan for 1990-", "1995."), "A long-term and long-term loan for 1990-1995."),
 ]
 

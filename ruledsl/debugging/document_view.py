@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ruledsl.debugging.showing import as_json, on_one_line, shortened, table, visible
 from ruledsl.documents import Document, Supplied, supplied_annotations
 from ruledsl.errors import DocumentError
+from ruledsl.program.layout import OBJECT_TYPES
 
 _LONGEST_EXCERPT = 60
 
@@ -25,7 +26,11 @@ class DocumentView(NamedTuple):
         yield f"document {visible(str(self.document.id))}"
         for name, value in self.document.metadata.items():
             yield f"  document.{visible(name)} = {as_json(value)}"
-        yield from (f"  {row}" for row in table(map(self._row, self.annotations), ">><<"))
+        left_out = OBJECT_TYPES[1:] if self.document.has_pages() else ()
+        shown = [each for each in self.annotations if each.type not in left_out]
+        yield from (f"  {row}" for row in table(map(self._row, shown), ">><<"))
+        if count := len(self.annotations) - len(shown):
+            yield f"  and {count:,} columns, blocks, lines and runs, which --format jsonl gives"
         yield from (f"  | {visible(line.expandtabs())}".rstrip() for line in self.document.text.splitlines())
 
     def _row(self, each: Supplied) -> tuple[str, ...]:

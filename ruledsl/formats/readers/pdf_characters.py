@@ -106,7 +106,7 @@ class Characters:
 
     def _filled(self, name: str, indexes: Array) -> Array:
         function, rows = _quick(self._raw, name, None), np.empty((len(indexes), 6))
-        answers = np.frombuffer(self._answers, np.float32).reshape(-1, 6)
+        answers = np.frombuffer(memoryview(self._answers), np.float32).reshape(-1, 6)
         for start in range(0, len(indexes), _BATCH):
             batch = indexes[start : start + _BATCH].tolist()
             deque(map(function, repeat(self._handle), batch, self._places), 0)

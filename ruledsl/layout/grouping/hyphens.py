@@ -6,6 +6,7 @@ import re
 from functools import cached_property
 
 from ruledsl.layout.grouping.blocks import HYPHENS
+from ruledsl.text.english import UNKNOWN_WORD, english
 
 _WORD = re.compile(r"\w+")
 _BROKEN = re.compile(rf"[{HYPHENS}]\n")
@@ -44,4 +45,10 @@ class Mender:
             return False
         if after[0].isupper() != before.isupper():  # Rolls-Royce, US-based
             return True
-        return min(len(first), len(second)) > 2 and first in words and second in words
+        if min(len(first), len(second)) > 2 and first in words and second in words:
+            return True
+        return min(len(first), len(second)) > 3 and list(map(_is_english, (first, second, first + second))) == [1, 1, 0]
+
+
+def _is_english(word: str) -> bool:
+    return english().profile_of(word) != UNKNOWN_WORD
