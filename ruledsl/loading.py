@@ -15,7 +15,7 @@ from ruledsl.limits import Limits, as_limits
 from ruledsl.program import rulec
 from ruledsl.program.validate import validated_trie
 from ruledsl.ruleset import Functions, Ruleset
-from ruledsl.shipped import SHIPPED, precompiled_file, shipped_file, shipped_names, shipped_path
+from ruledsl.shipped import SHIPPED, precompiled_file, shipped_by_name, shipped_file, shipped_names
 from ruledsl.version import __version__
 
 if TYPE_CHECKING:
@@ -59,10 +59,10 @@ def load(
     if isinstance(source, bytes):
         return _open(source, "the compiled ruleset", functions, settings)
     file = Path(source)
-    if isinstance(source, str) and not os.path.isfile(file) and (shipped := shipped_path(source)):
+    if shipped := shipped_by_name(source):
         built = precompiled_file(shipped)
         if built.is_file():
-            return _open(built.read_bytes(), source, functions, settings)
+            return _open(built.read_bytes(), str(source), functions, settings)
         return _compiled_once(SHIPPED + shipped, None, functions, settings)
     if file.suffix.lower() == ".rules":
         return _compiled_once(file.name, file.parent, functions, settings)

@@ -17,7 +17,7 @@ from ruledsl.diagnostics import Diagnostic, Report, Source
 from ruledsl.limits import Limits
 from ruledsl.loading import as_ruleset
 from ruledsl.ruleset import Ruleset
-from ruledsl.shipped import SHIPPED, shipped_file, shipped_path
+from ruledsl.shipped import SHIPPED, shipped_by_name, shipped_file
 from ruledsl.syntax import tree
 
 _RECENT_BUILDS = 2  # the saved rules and a draft
@@ -45,7 +45,7 @@ class Session:
     """`rules` is a `.rules` file or the name of a shipped ruleset. Threads may share a session."""
 
     def __init__(self, rules: str | os.PathLike[str], limits: Limits | None = None) -> None:
-        shipped = shipped_path(rules) if isinstance(rules, str) and not os.path.isfile(rules) else None
+        shipped = shipped_by_name(rules)
         self.main = SHIPPED + shipped if shipped else Path(rules).name
         self.folder = None if shipped else Path(rules).parent
         self.limits = limits or Limits()

@@ -1,5 +1,6 @@
 """Finds the rulesets that come with the package."""
 
+import os
 import re
 from importlib import import_module
 from pathlib import Path
@@ -24,6 +25,11 @@ def shipped_path(name: str) -> str | None:
             if shipped_file(path).is_file():
                 return path
     return None
+
+
+def shipped_by_name(rules: object) -> str | None:
+    """The path of the shipped ruleset that a user means. A file of that name comes first."""
+    return shipped_path(rules) if isinstance(rules, str) and not os.path.isfile(rules) else None
 
 
 def candidate_paths(name: str) -> list[str]:

@@ -18,7 +18,7 @@ from ruledsl.formats.readers.source import InputOptions
 from ruledsl.limits import Limits, as_limits
 from ruledsl.loading import is_up_to_date, load
 from ruledsl.ruleset import Ruleset
-from ruledsl.shipped import shipped_path
+from ruledsl.shipped import shipped_by_name
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -56,7 +56,7 @@ class Project(msgspec.Struct, forbid_unknown_fields=True):
     def compiled_path(self) -> Path:
         if self.compiled:
             return Path(self.compiled)
-        return Path(f"{self.rules}.rulec") if names_shipped(self.rules) else Path(self.rules).with_suffix(".rulec")
+        return Path(f"{self.rules}.rulec") if shipped_by_name(self.rules) else Path(self.rules).with_suffix(".rulec")
 
     def limits_with(self, settings: Sequence[str]) -> Limits:
         """Its own limits, and over them those of `--limit`."""
@@ -69,7 +69,7 @@ class Project(msgspec.Struct, forbid_unknown_fields=True):
         """With `may_reuse`, the compiled file serves if the rules are unchanged, or were not deployed."""
         if may_reuse and self.compiled:
             compiled, rules = Path(self.compiled), Path(self.rules)
-            is_alone = compiled.exists() and not rules.exists() and not names_shipped(self.rules)
+            is_alone = compiled.exists() and not rules.exists() and not shipped_by_name(self.rules)
             if is_alone or is_up_to_date(compiled, rules, limits):
                 return load(compiled, limits=limits)
         ruleset = load(self.rules, limits=limits)
@@ -87,7 +87,7 @@ def project_for(rules: str | None) -> Project:
 
 def split_arguments(arguments: Sequence[str]) -> tuple[Project, list[str]]:
     """`[RULES] [INPUT...]`: in a project, a first argument that is plainly not rules is an input."""
-    if arguments and not arguments[0].lower().endswith((".rules", ".rulec")) and not names_shipped(arguments[0]):
+    if arguments and not arguments[0].lower().endswith((".rules", ".rulec")) and not shipped_by_name(arguments[0]):
         project = find_project() if names_input(arguments[0]) else None
         if project:
             return msgspec.structs.replace(project, output=None), list(arguments)
@@ -101,10 +101,6 @@ def inputs_for(given: Sequence[str], project: Project | None) -> list[str]:
     if not inputs:
         raise UsageError("no INPUT was given: name a file, a folder, or `-` for standard input")
     return inputs
-
-
-def names_shipped(rules: str) -> bool:
-    return not os.path.isfile(rules) and shipped_path(rules) is not None
 
 
 def find_project(start: Path | None = None) -> Project | None:
@@ -141,7 +137,7 @@ def _read(file: Path) -> Project | None:
         return path if path == "-" else os.path.normpath(file.parent / path)
 
     project.compiled = beside(str(project.compiled_path()))
-    project.rules = project.rules if names_shipped(project.rules) else beside(project.rules)
+    project.rules = project.rules if shipped_by_name(project.rules) else beside(project.rules)
     project.input = [beside(path) for path in project.inputs()]
     project.gold = [beside(path) for path in project.gold_paths()]
     project.output = project.output and beside(project.output)

@@ -19,14 +19,14 @@ from ruledsl.limits import Limits
 from ruledsl.loading import load
 from ruledsl.results import Result
 from ruledsl.ruleset import Ruleset
-from ruledsl.shipped import shipped_path
+from ruledsl.shipped import shipped_by_name
 
 Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 Labels: TypeAlias = Paths | Iterable[Labelled | Result | Mapping[str, Any]]
 
 
 def is_rules(name: str) -> bool:
-    return name.lower().endswith((".rules", ".rulec")) or (not os.path.isfile(name) and shipped_path(name) is not None)
+    return name.lower().endswith((".rules", ".rulec")) or shipped_by_name(name) is not None
 
 
 def loaded_if_rules(found: Ruleset | Labels) -> Ruleset | Labels:

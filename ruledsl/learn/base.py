@@ -12,7 +12,7 @@ from ruledsl.errors import UsageError
 from ruledsl.limits import Limits
 from ruledsl.loading import compile_sources, load
 from ruledsl.ruleset import Functions, Ruleset
-from ruledsl.shipped import shipped_path
+from ruledsl.shipped import shipped_by_name
 
 BaseRules: TypeAlias = str | os.PathLike[str] | Ruleset | None
 
@@ -26,7 +26,7 @@ class Base:
         self._carried = rules.sources() if isinstance(rules, Ruleset) else None
         self.name = None if rules is None or isinstance(rules, Ruleset) else os.fspath(rules)
         self.limits = limits
-        is_shipped = self.name is None or (not os.path.isfile(self.name) and shipped_path(self.name) is not None)
+        is_shipped = self.name is None or shipped_by_name(self.name) is not None
         self.file = None if is_shipped else Path(self.name or "").resolve()
         self._functions = functions
         if self.file is not None and self.file.suffix.lower() == ".rulec":

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
-from ruledsl.cli.project import find_project, names_shipped
+from ruledsl.cli.project import find_project
 from ruledsl.cli.terminal import say
 from ruledsl.errors import Error
 from ruledsl.limits import Limits
+from ruledsl.shipped import shipped_by_name
 
 
 @click.command("lsp")
@@ -23,7 +24,7 @@ def command() -> None:
 def _project_in(folder: Path) -> tuple[Path, Limits] | None:
     try:
         project = find_project(folder)
-        if project and not names_shipped(project.rules):
+        if project and not shipped_by_name(project.rules):
             return Path(os.path.abspath(project.rules)), project.limits_with(())
     except (Error, OSError) as error:
         say("warning", f"the project file is not used: {error}")

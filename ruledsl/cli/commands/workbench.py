@@ -10,11 +10,11 @@ from pathlib import Path
 import click
 
 from ruledsl.cli.input_options import InputOptions, with_input_options
-from ruledsl.cli.project import limit_option, names_shipped, project_file, split_arguments
+from ruledsl.cli.project import limit_option, project_file, split_arguments
 from ruledsl.errors import LoadError, UsageError
 from ruledsl.extras import import_extra
 from ruledsl.formats.finding import find_inputs, names_input
-from ruledsl.shipped import shipped_names
+from ruledsl.shipped import shipped_by_name, shipped_names
 
 _SECONDS_FOR_FIRST = 2
 
@@ -86,7 +86,7 @@ def command(
 def _check_rules(rules: str) -> None:
     if rules.lower().endswith(".rulec"):
         raise UsageError(f"{rules} is compiled, and cannot be edited: give the .rules file")
-    if names_shipped(rules):
+    if shipped_by_name(rules):
         return
     if not rules.lower().endswith(".rules"):
         raise LoadError(f"`{rules}` is no .rules file or shipped ruleset. Shipped: {', '.join(shipped_names())}")
