@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from layout_samples import INVOICES, PAPERS, invoice, paper, pdf, write_gold
+from layout_samples import INVOICES, PAPERS, PROSE, invoice, paper, pdf, write_gold
 
 import ruledsl
 from ruledsl.formats.inputs import find_inputs, read_documents
@@ -179,3 +179,13 @@ def test_diagnostics(staged, tmp_path, file, old, new, message):
     (tmp_path / file).write_text((tmp_path / file).read_text().replace(old, new))
     result = staged("check", "p.rules")
     assert (result.exit_code, message in result.output) == (1, True), result.output
+
+
+def test_on_a_strange_page_one_place_that_fits_is_not_enough(staged, tmp_path):
+    """The heading has an author's font and place, but nothing is like a title."""
+    (tmp_path / "p.rules").write_text(STAGE + " threshold 0.7")
+    prose = [(x, 560 - 10 * at, "I", 8, line) for x in (72, 320) for at, line in enumerate(PROSE)]
+    (tmp_path / "notice.pdf").write_bytes(pdf([(72, 664, "B", 11, "Opening Hours"), *prose]))
+    rules = ruledsl.load(tmp_path / "p.rules")
+    documents = read_documents(find_inputs([str(tmp_path / it) for it in ("notice.pdf", "new.pdf")]), Limits(), print)
+    assert [sum(it.type == "Authors" for it in rules.process(each).annotations) for each in documents] == [0, 4]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -25,6 +25,32 @@ class Guess(NamedTuple):
     confidence: float
     features: dict[str, object]
     reason: str
+
+
+class _Place(NamedTuple):
+    type: str
+    extents: Sequence[tuple[int, int]]
+    likeness: float  # to the field in the example
+    example: LayoutExample
+    template: int
+    similarity: float  # of the page to the template
+
+    def guesses(self, likeness_of_all: float) -> list[Guess]:
+        # On a strange page one place can fit by chance, so it is trusted only as far as the other fields fit too.
+        likeness = self.likeness if self.similarity >= SAME_LAYOUT else min(self.likeness, likeness_of_all)
+        familiarity = min(max((self.similarity - _UNRELATED) / (SAME_LAYOUT - _UNRELATED), 0.05), 1)
+        if self.similarity > _UNRELATED and self.example.samples[self.type].look.style.font:
+            # One long field can crowd out the rest of a page, while its own font and place still prove the layout.
+            familiarity = max(familiarity, min((likeness - _STRIKING) / 0.15, 0.8))
+        confidence = round(likeness * familiarity, 2)
+        reason = (
+            f"confidence {confidence:g}, as the page is {self.similarity:.0%} like template {self.template + 1} "
+            f"and this place {self.likeness:.0%} like the field in {self.example.name}"
+        )
+        if likeness < self.likeness:
+            reason += f", but all the fields' places only {likeness:.0%}"
+        features: dict[str, object] = {"likeness": round(self.similarity, 2)}
+        return [Guess(self.type, *it, confidence, {**features}, reason) for it in self.extents]
 
 
 class Mapper:
@@ -57,16 +83,8 @@ class Mapper:
     def guesses_in(self, sheet: Sheet, signature: Signature, without: int | None = None) -> list[Guess]:
         """`without` is an example to leave out."""
         templates = self.similar_templates(signature, without)
-        guesses = []
-        for field in self.fields:
-            # A layout's examples may fall into several templates, not all of which have the field.
-            for similarity, template in templates:
-                numbers = [it for it in self.templates[template] if it != without]
-                numbers = [it for it in numbers if field.type in self.examples[it].samples]
-                if numbers:
-                    guesses += self._mapped(field, sheet, numbers, template, similarity)
-                    break
-        return guesses
+        places = [it for field in self.fields if (it := self._place(field, sheet, templates, without))]
+        return [guess for it in places for guess in it.guesses(fmean(each.likeness for each in places))]
 
     def similar_templates(self, signature: Signature, without: int | None = None) -> list[tuple[float, int]]:
         """Similarities with the templates' numbers, the best first."""
@@ -76,20 +94,18 @@ class Mapper:
         means = [(fmean(each[:_NEAREST]), template) for template, each in similarities.items()]
         return sorted(means, key=lambda it: -it[0])
 
-    def _mapped(
-        self, field: LayoutField, sheet: Sheet, numbers: list[int], template: int, similarity: float
-    ) -> list[Guess]:
-        if (key := (field.type, tuple(numbers))) not in self._profiles:
-            self._profiles[key] = Profile(field, [self.examples[it].samples[field.type] for it in numbers])
-        if (found := self._profiles[key].find(sheet)) is None:
-            return []
-        familiarity = min(max((similarity - _UNRELATED) / (SAME_LAYOUT - _UNRELATED), 0.05), 1)
-        if similarity > _UNRELATED and self.examples[numbers[found.sample]].samples[field.type].look.style.font:
-            # One long field can crowd out the rest of a page, while its own font and place still prove the layout.
-            familiarity = max(familiarity, min((found.likeness - _STRIKING) / 0.15, 0.8))
-        confidence = round(found.likeness * familiarity, 2)
-        reason = (
-            f"confidence {confidence:g}, as the page is {similarity:.0%} like template {template + 1} "
-            f"and this place {found.likeness:.0%} like the field in {self.examples[numbers[found.sample]].name}"
-        )
-        return [Guess(field.type, *it, confidence, {"likeness": round(similarity, 2)}, reason) for it in found.extents]
+    def _place(
+        self, field: LayoutField, sheet: Sheet, templates: list[tuple[float, int]], without: int | None
+    ) -> _Place | None:
+        # A layout's examples may fall into several templates, not all of which have the field.
+        for similarity, template in templates:
+            numbers = [it for it in self.templates[template] if it != without]
+            if not (numbers := [it for it in numbers if field.type in self.examples[it].samples]):
+                continue
+            if (key := (field.type, tuple(numbers))) not in self._profiles:
+                self._profiles[key] = Profile(field, [self.examples[it].samples[field.type] for it in numbers])
+            if (found := self._profiles[key].find(sheet)) is None:
+                return None
+            example = self.examples[numbers[found.sample]]
+            return _Place(field.type, found.extents, found.likeness, example, template, similarity)
+        return None
