@@ -1,6 +1,6 @@
-"""Scores std.values on the IE-ER newswire, beside en_core_web_sm if that is installed, and times it.
+"""Scores std.values on the IE-ER newswire, beside en_core_web_sm if that is installed.
 
-    python benchmarks/values.py IEER_DOCS [--part working|aside] [--mistakes] [--time TEXTS]
+    python benchmarks/values.py IEER_DOCS [--part working|aside] [--mistakes]
 
 Every third story, in the order of their ids, is kept aside. IE-ER does not label "yesterday" or "last week". Given a
 story's date, std.values resolves them to Dates, which count as false hits; in the text alone they are RelativeDates.
@@ -9,18 +9,12 @@ story's date, std.values resolves them to Dates, which count as false hits; in t
 import argparse
 from importlib.util import find_spec
 
-from measure import first_pass, print_header, print_row, read_texts
+from measure import print_header, print_row
 
 import ruledsl
 from ruledsl.evaluate.gold import read_gold
 
 TYPES = ["Date", "Money", "Percent"]
-TIMED = {
-    "std.values": ("use std.values", {}),
-    "std.values, with a date": ("use std.values", {"date": "1987-03-10"}),
-    "amounts": ("use std.values.amount_context", {}),
-    "money and percentages": ("use std.values.money use std.values.percentages", {}),
-}
 
 
 def main() -> None:
@@ -28,7 +22,6 @@ def main() -> None:
     parser.add_argument("ieer")
     parser.add_argument("--part", choices=["working", "aside"], default="aside")
     parser.add_argument("--mistakes", action="store_true")
-    parser.add_argument("--time", action="append", default=[], metavar="TEXTS")
     arguments = parser.parse_args()
 
     stories = sorted(read_gold(arguments.ieer), key=lambda story: story.id)
@@ -51,11 +44,6 @@ def main() -> None:
     if arguments.mistakes:
         for each in ruledsl.score(results, gold, types=TYPES).mistakes:
             print(each.kind, each.type, " ".join(f"{each.before[-30:]}[{each.text}]{each.after[:30]}".split()))
-    for path in arguments.time:
-        texts = read_texts(path, 3000)
-        print(f"\n{path}, tokens a second:")
-        for name, (source, metadata) in TIMED.items():
-            print_row([name, f"{tokens_a_second(source, texts, metadata):,.0f}"])
 
 
 def record(id, text, spans):
@@ -71,17 +59,6 @@ def spacy_results(gold):
         record(story.id, story.text, [(e.label_.title(), e.start_char, e.end_char) for e in model(story.text).ents])
         for story in gold
     ]
-
-
-def tokens_a_second(source, texts, metadata):
-    counter = ruledsl.compile("phase count { rule token: Token -> Seen }")
-    tokens = sum(len(counter.extract(text).annotations) for text in texts)
-    seconds, _ = first_pass(
-        lambda: ruledsl.compile(source),
-        lambda rules: [rules.extract(text, metadata=metadata) for text in texts],
-        repeats=3,
-    )
-    return tokens / seconds
 
 
 if __name__ == "__main__":
