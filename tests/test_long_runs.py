@@ -107,6 +107,10 @@ def test_resume_needs_a_file_but_no_earlier_run(run, cli):
     assert Path("out").read_text().count("<SALE") == 30
 
 
+def heed_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+
+
 @pytest.fixture
 def start(run):
     """Starts a run on standard input, and returns once it has done some documents and is waiting for more."""
@@ -115,7 +119,7 @@ def start(run):
     def starting(*more, **streams):
         command = [sys.executable, "-m", "ruledsl", "run", "r.rules", "-", "-o", "out", *more]
         streams = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
-        started.append(process := subprocess.Popen(command, start_new_session=True, **streams))
+        started.append(process := subprocess.Popen(command, start_new_session=True, preexec_fn=heed_ctrl_c, **streams))
         process.stdin.write(PADDED.encode())
         process.stdin.flush()
         wait_until(lambda: JOURNAL.exists() and b"item0" in JOURNAL.read_bytes())
