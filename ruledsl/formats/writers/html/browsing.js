@@ -12,6 +12,7 @@ let current = null;
 let pattern = null;
 let typing;
 let jumpedTo = null; // the scroll position after a jump, which need not bring the last documents to the top
+let landing = null; // the document of a jump, while those around it take their real heights
 
 function entryFor(each) {
   const { templates } = each.article.dataset;
@@ -38,21 +39,24 @@ function setCurrent(each) {
 
 function goTo(each) {
   if (!each) return;
-  const align = () => {
-    if (current !== each) return;
+  const align = (triesLeft) => {
+    if (landing !== each) return;
+    const before = main.scrollTop;
     main.scrollTop += each.article.getBoundingClientRect().top - main.getBoundingClientRect().top - 14;
     jumpedTo = main.scrollTop;
+    if (triesLeft && jumpedTo !== before) afterLayout(() => align(triesLeft - 1));
+    else landing = null;
   };
   setCurrent(each);
-  align();
-  afterLayout(align);
+  landing = each;
+  align(4);
   (list.contains(document.activeElement) ? each.entry : each.article.querySelector(".text")).focus({ preventScroll: true });
 }
 
 const stepThroughDocuments = (step) => goTo(shown[shown.indexOf(current) + step]);
 
 function followScroll() {
-  if (main.scrollTop === jumpedTo) return;
+  if (landing || main.scrollTop === jumpedTo) return;
   const line = main.getBoundingClientRect().top + 60;
   const first = shown.find(({ article }) => inView.has(article) && article.getBoundingClientRect().bottom > line);
   if (first && first !== current) setCurrent(first);
@@ -77,6 +81,7 @@ function applyFilters() {
   const part = shown.length < documents.length ? `${shown.length.toLocaleString("en")} of ` : "";
   byId("count").textContent = `${part}${documents.length.toLocaleString("en")} document${documents.length === 1 ? "" : "s"}`;
   byId("none").hidden = shown.length > 0;
+  landing = null;
   main.scrollTop = 0;
   setCurrent(shown[0]);
   markMatches();
@@ -112,6 +117,7 @@ function markMatches() {
 function revealFirstMatch(text) {
   const [match] = matchesIn(text);
   if (!match) return;
+  landing = null;
   // Until its block has its real height, the match can lie beyond the end of the page.
   match.startContainer.parentElement.closest(".text > *").style.contentVisibility = "visible";
   const range = new Range();
