@@ -182,4 +182,4 @@ def test_a_slow_regex_fails_the_document():
 
 def test_the_libraries_are_imported_only_when_called():
     script = "import sys, ruledsl; print({'stdnum', 'dateutil', 'text_to_num'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+    assert subprocess.check_output([sys.executable, "-P", "-c", script], text=True) == "set()\n"

@@ -26,7 +26,7 @@ class Editor:
         def note(params):
             self.diagnostics[params.uri] = list(params.diagnostics)
 
-        self.wait(self.client.start_io(sys.executable, "-m", "ruledsl", "lsp", "--stdio"))
+        self.wait(self.client.start_io(sys.executable, "-P", "-m", "ruledsl", "lsp", "--stdio"))
         self.ask("initialize", types.InitializeParams(types.ClientCapabilities(), root_uri=folder.as_uri()))
         self.tell("initialized", types.InitializedParams())
 

@@ -267,7 +267,7 @@ def test_the_scorer_and_scipy_are_imported_only_when_needed():
 assert "ruledsl.evaluate" not in sys.modules
 gold = [{jobs({"a": 1, "b": 2}, {"a": 1, "b": 3})!r}]
 assert ruledsl.score(gold, gold).micro.f1 == 100 and "scipy" not in sys.modules"""
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-P", "-c", script], check=True)
 
 
 def test_a_gold_template_s_own_id_is_no_slot_unless_the_results_have_one():

@@ -187,7 +187,7 @@ for number in itertools.count(int(sys.argv[2])):
 def test_a_killed_writer_leaves_every_acknowledged_decision(path):
     acknowledged = set()
     for first, count in ((0, 3), (1000, 11), (2000, 24)):
-        with subprocess.Popen([sys.executable, "-c", WRITER, path, str(first)], stdout=subprocess.PIPE) as writer:
+        with subprocess.Popen([sys.executable, "-P", "-c", WRITER, path, str(first)], stdout=subprocess.PIPE) as writer:
             acknowledged |= {int(writer.stdout.readline()) for _ in range(count)}
             os.kill(writer.pid, signal.SIGKILL)
             acknowledged |= set(map(int, writer.stdout))

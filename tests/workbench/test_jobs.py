@@ -71,7 +71,7 @@ def test_a_new_job_ends_the_one_before_and_closing_ends_all():
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_a_child_does_not_outlive_a_killed_server():
     script = "from job_samples import endless\nfor pid, _ in Child().run(endless, (), ()): print(pid, flush=True)"
-    command = [sys.executable, "-c", f"from ruledsl.workbench.jobs.child import Child\n{script}"]
+    command = [sys.executable, "-P", "-c", f"from ruledsl.workbench.jobs.child import Child\n{script}"]
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as server:
         pid = int(server.stdout.readline())
