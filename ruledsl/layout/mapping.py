@@ -84,7 +84,10 @@ class Mapper:
         """`without` is an example to leave out."""
         templates = self.similar_templates(signature, without)
         places = [it for field in self.fields if (it := self._place(field, sheet, templates, without))]
-        return [guess for it in places for guess in it.guesses(fmean(each.likeness for each in places))]
+        if not places:
+            return []
+        likeness_of_all = fmean(it.likeness for it in places)
+        return [guess for it in places for guess in it.guesses(likeness_of_all)]
 
     def similar_templates(self, signature: Signature, without: int | None = None) -> list[tuple[float, int]]:
         """Similarities with the templates' numbers, the best first."""
